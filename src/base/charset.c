@@ -7,7 +7,6 @@
 #include "base/library.h"
 #include "base/text.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define REPLACEMENT "\xef\xbf\xbd"
 #define UCHARDET_LIBRARY "libuchardet.so.0"
 #define UCHARDET_CALL(function) LIBRARY_CALL(UCHARDET_LIBRARY, function)
@@ -197,12 +196,10 @@ struct decoding charset_decode_leniently(GString *bytes, const char *forced,
 					 label_finder *find_label)
 {
 	struct decoding result = decode(bytes, forced, find_label);
-	size_t mark = strlen(BYTE_ORDER_MARK);
+	size_t mark = text_mark_length(bytes->str);
 
-	if (g_str_has_prefix(bytes->str, BYTE_ORDER_MARK)) {
-		g_string_erase(bytes, 0, (gssize)mark);
-		result.damage_at -= MIN(mark, result.damage_at);
-	}
+	g_string_erase(bytes, 0, (gssize)mark);
+	result.damage_at -= MIN(mark, result.damage_at);
 	return result;
 }
 

@@ -37,7 +37,7 @@ static void trim_value(char *value)
 static bool holds_commands(const struct config_entry *entry)
 {
 	return g_str_equal(entry->section, "keys") || text_same(entry->name, "command") ||
-	       g_ascii_strncasecmp(entry->value, "gtp:", 4) == 0;
+	       text_begins(entry->value, "gtp:");
 }
 
 static void read_section(GKeyFile *file, const char *section, GPtrArray *entries)

@@ -72,6 +72,16 @@ void text_replace(GString *text, const char *old, const char *shorter)
 	g_string_truncate(text, (gsize)(to - text->str));
 }
 
+bool text_begins(const char *text, const char *prefix)
+{
+	return g_ascii_strncasecmp(text, prefix, strlen(prefix)) == 0;
+}
+
+size_t text_mark_length(const char *text)
+{
+	return g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
+}
+
 bool text_same(const char *a, const char *b)
 {
 	return a && b && g_ascii_strcasecmp(a, b) == 0;

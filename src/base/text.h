@@ -14,6 +14,10 @@ char *text_excerpt(const char *text);
 /* In one pass, where g_string_replace() moves the rest of the text for each match. */
 void text_replace(GString *text, const char *old, const char *shorter);
 
+/* The bytes of the UTF-8 byte order mark that a text begins with, or 0. */
+size_t text_mark_length(const char *text);
+
+bool text_begins(const char *text, const char *prefix); /* ignoring ASCII case */
 bool text_same(const char *a, const char *b); /* ignoring ASCII case; NULL equals nothing */
 const char *text_plural(long count);          /* "" or "s" */
 

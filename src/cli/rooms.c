@@ -56,8 +56,7 @@ static int run_rooms(struct settings *settings, char **arguments)
 	g_autoptr(GError) error = NULL;
 
 	if (address_check(arguments[0], &error) &&
-	    query_run(arguments[0], json_pack("{ss}", "type", "list"), print_rooms, settings,
-		      &error))
+	    query_run(arguments[0], message_new("list"), print_rooms, settings, &error))
 		return EXIT_SUCCESS;
 	return cli_fail(error);
 }

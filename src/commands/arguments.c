@@ -98,7 +98,7 @@ char *job_take_option(struct job *job, const char *name)
 	size_t length = strlen(name);
 
 	for (int i = 1; i < job->argc; i++) {
-		if (g_ascii_strncasecmp(job->argv[i], name, length) != 0)
+		if (!text_begins(job->argv[i], name))
 			continue;
 
 		char next = job->argv[i][length];

@@ -28,7 +28,6 @@ struct engine {
 	bool loaded;
 	unsigned last_ticket;
 	int failures; /* in a row */
-	int restarts;
 	double began; /* when it could begin on the last request */
 	struct timer *wake, *watchdog;
 
@@ -281,7 +280,6 @@ void engine_broke(struct engine *engine, const char *format, ...)
 	stop(engine);
 	if (!engine->serving)
 		return; /* the next request will start it again */
-	engine->restarts++;
 	if (++engine->failures >= ENGINE_TRIES || current(engine)->one_try) {
 		give_up(engine, reason, last_words);
 		return;
@@ -327,11 +325,6 @@ const struct engine_spec *engine_spec(const struct engine *engine)
 bool engine_is_loading(const struct engine *engine)
 {
 	return !engine->loaded && engine->tasks.length > 0;
-}
-
-int engine_restarts(const struct engine *engine)
-{
-	return engine->restarts;
 }
 
 double engine_seconds_spent(const struct engine *engine)

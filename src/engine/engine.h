@@ -63,6 +63,5 @@ void engine_cancel(struct engine *engine, unsigned ticket);
 
 const struct engine_spec *engine_spec(const struct engine *engine);
 bool engine_is_loading(const struct engine *engine);
-int engine_restarts(const struct engine *engine);
 /* On the request at hand or just answered, less the time that it took to load. */
 double engine_seconds_spent(const struct engine *engine);

@@ -8,8 +8,7 @@ const char *gomocup_after(const char *line, const char *word)
 {
 	size_t length = strlen(word);
 
-	if (g_ascii_strncasecmp(line, word, length) != 0 ||
-	    (line[length] && !g_ascii_isspace(line[length])))
+	if (!text_begins(line, word) || (line[length] && !g_ascii_isspace(line[length])))
 		return NULL;
 	return line + length + strspn(line + length, " \t");
 }

@@ -45,7 +45,8 @@ void gtp_send(struct gtp *gtp, gtp_handler *handler, gtp_handler *each_line, con
 	send_line(gtp, command, handler, each_line);
 }
 
-void gtp_forget(struct gtp *gtp)
+/* What the engine's board and settings are. */
+static void forget(struct gtp *gtp)
 {
 	line_clear(&gtp->known);
 	g_hash_table_remove_all(gtp->settings);
@@ -75,7 +76,7 @@ static void finish_set_up(struct gtp *gtp)
 		gtp_start_request(gtp);
 		return;
 	}
-	gtp_forget(gtp);
+	forget(gtp);
 	if (gtp->may_retry)
 		gtp_driver.serve(gtp, gtp->request); /* from an empty board this time */
 	else
@@ -190,7 +191,7 @@ static void on_line(void *data, char *line)
 	} else if ((*line == '=' || *line == '?') && gtp->sent.length > 0) {
 		gtp->reply = g_string_new(NULL);
 		gtp->success = *line++ == '=';
-		line += strspn(line, "0123456789");
+		line += strspn(line, G_CSET_DIGITS);
 		continue_reply(gtp, line + (*line == ' '));
 	} else if (!blank && gtp->commands) { /* before its first reply, a banner is forgiven */
 		g_autofree char *shown = text_excerpt(line);

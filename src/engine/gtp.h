@@ -43,8 +43,6 @@ void gtp_send(struct gtp *gtp, gtp_handler *handler, gtp_handler *each_line, con
 void gtp_prepare(struct gtp *gtp, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The same, unless it is what was last sent on that topic. True if it was sent. */
 bool gtp_set(struct gtp *gtp, const char *topic, const char *format, ...) G_GNUC_PRINTF(3, 4);
-/* Forgets what the engine's board and settings are. */
-void gtp_forget(struct gtp *gtp);
 /* Ends an interruptible command, and ignores the rest of its reply. */
 void gtp_interrupt(struct gtp *gtp);
 void gtp_answer(struct gtp *gtp, const struct answer *answer);

@@ -4,12 +4,10 @@
 #include "base/text.h"
 #include "engine/gtp.h"
 
-#define DIGITS "0123456789"
-
 /* The line less its id. */
 static const char *command_of(const struct request *request)
 {
-	return request->text + strspn(request->text, DIGITS " \t");
+	return request->text + strspn(request->text, G_CSET_DIGITS " \t");
 }
 
 static bool is_named(const struct request *request, const char *pattern)
@@ -81,7 +79,7 @@ static void on_line(struct gtp *gtp, bool success, const char *line)
 {
 	const struct request *request = gtp->request;
 	/* Without an interval there are no reports. */
-	bool mute = is_endless(request) && !strpbrk(command_of(request), DIGITS);
+	bool mute = is_endless(request) && !strpbrk(command_of(request), G_CSET_DIGITS);
 
 	if (is_endless(request) && !request->progress && (*line || mute)) {
 		gtp_interrupt(gtp);

@@ -55,9 +55,7 @@ static size_t shared_moves(const struct line *a, const struct line *b)
 {
 	size_t count = 0;
 
-	while (count < a->count && count < b->count &&
-	       a->moves[count].color == b->moves[count].color &&
-	       a->moves[count].point == b->moves[count].point)
+	while (count < a->count && count < b->count && move_same(a->moves[count], b->moves[count]))
 		count++;
 	return count;
 }

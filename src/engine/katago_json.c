@@ -9,8 +9,6 @@
 #include "base/text.h"
 #include "engine/launch.h"
 
-#define SECONDS_BETWEEN_REPORTS 5
-
 struct query {
 	char id[16];
 	char *text;
@@ -45,7 +43,7 @@ static void query_free(void *data)
 static void watch(struct katago_json *katago)
 {
 	if (katago->queries.length > 0)
-		timer_start(katago->watchdog, SECONDS_BETWEEN_REPORTS + katago->spec->patience);
+		timer_start(katago->watchdog, REPORT_SECONDS + katago->spec->patience);
 	else
 		timer_stop(katago->watchdog);
 }

@@ -4,6 +4,8 @@
 #include "base/json.h"
 #include "engine/survey.h"
 
+#define REPORT_SECONDS 5 /* between the signs of life that a query asks for */
+
 struct katago_json;
 
 /* Takes over the spec. `outcome` hears of each reply, and once of each breakdown. */

@@ -3,7 +3,6 @@
 #include "engine/launch.h"
 
 #define PV_LENGTH 10
-#define REPORT_SECONDS 5
 
 static void add_move(json_t *list, const struct line *line, struct move move)
 {

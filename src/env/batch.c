@@ -7,8 +7,8 @@
 
 #include "env/env.h"
 #include "env/pool.h"
-#include "env/random.h"
 #include "rules/lanes.h"
+#include "rules/random.h"
 
 #define MAX_GIB 16 /* of boards in one batch */
 

@@ -8,7 +8,6 @@ env_sources = \
 	src/env/policy.c \
 	src/env/pool.c \
 	src/env/pool.h \
-	src/env/random.h \
 	src/env/stones.c \
 	src/env/stones.h \
 	src/env/stones_policy.c \

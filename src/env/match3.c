@@ -1,7 +1,7 @@
 /* Any Match-3 game as an environment: actions, masks, observations and policies. */
 #include "env/match3.h"
 
-#include "env/random.h"
+#include "rules/random.h"
 
 #define NO_MOVES_TRIES 100
 #define LOOKAHEAD_SAMPLES 16
@@ -98,7 +98,7 @@ struct hoshi_match3_swap env_match3_swap(const struct hoshi_env *env, int action
 
 uint32_t hoshi_match3_random(struct hoshi_match3_board *board, uint32_t count)
 {
-	return random_below(&board->random, count);
+	return (uint32_t)random_below(&board->random, (int)count);
 }
 
 /* Lanes whose piece may swap with the next one along `step`. */
@@ -173,7 +173,7 @@ static void find_moves(const struct hoshi_env *env, struct env_slot *slot)
 
 static int draw_between(uint64_t *random, int min, int max)
 {
-	return min + (int)random_below(random, max - min + 1);
+	return min + random_below(random, max - min + 1);
 }
 
 static void reset(const struct hoshi_env *env, struct env_slot *slot)

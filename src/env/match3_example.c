@@ -1,6 +1,6 @@
 /* The Match-3 game of Unity's ML-Agents example: runs clear, pieces fall, and new ones drop in. */
 #include "env/match3.h"
-#include "env/random.h"
+#include "rules/random.h"
 
 #define REWARD_A_POINT 0.01f
 #define MAX_CASCADES 200 /* few colours on a large board would never come to rest */
@@ -15,7 +15,7 @@ static int piece_points(const struct hoshi_match3_board *board, int cell)
 static void new_piece(struct hoshi_match3_board *board, int cell)
 {
 	int kinds = board->specials, shares = kinds * (kinds + 1) / 2, special = 0;
-	int draw = (int)random_below(&board->random, 10 * shares) - 7 * shares;
+	int draw = random_below(&board->random, 10 * shares) - 7 * shares;
 
 	for (int weight = kinds; weight > 0; draw -= 3 * weight--)
 		special += draw >= 0;

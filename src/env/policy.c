@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "env/env.h"
-#include "env/random.h"
+#include "rules/random.h"
 
 const char *const env_policy_names[] = { "none", "random", "greedy", "lookahead", NULL };
 
@@ -10,7 +10,7 @@ const char *const env_policy_names[] = { "none", "random", "greedy", "lookahead"
 static int choose_any(const struct hoshi_env *env, const struct env_slot *slot, uint64_t *random)
 {
 	for (;;) {
-		int action = (int)random_below(random, env->shape.actions);
+		int action = random_below(random, env->shape.actions);
 
 		if (slot->mask[action])
 			return action;

@@ -1,7 +1,7 @@
 #include "env/stones.h"
 
-#include "env/random.h"
 #include "rules/lanes.h"
+#include "rules/random.h"
 #include "rules/score.h"
 
 static size_t area(const struct hoshi_env *env)
@@ -116,8 +116,8 @@ static void reset(const struct hoshi_env *env, struct env_slot *slot)
 	survey(env, slot);
 	if (!env->options.opponent)
 		return;
-	game->viewer = env->options.color ? (enum color)env->options.color
-					  : BLACK + random_below(&slot->luck, 2);
+	game->viewer =
+		env->options.color ? env->options.color : BLACK + random_below(&slot->luck, 2);
 	if (game->viewer == WHITE)
 		let_opponent_play(env, slot);
 	slot->truncated = false;

@@ -19,8 +19,7 @@ int account_common(const struct account *a, const struct account *b)
 	if (a->start.hash != b->start.hash)
 		return -1;
 	while (count < a->count && count < b->count &&
-	       a->steps[count].move.point == b->steps[count].move.point &&
-	       a->steps[count].move.color == b->steps[count].move.color)
+	       move_same(a->steps[count].move, b->steps[count].move))
 		count++;
 	return count;
 }

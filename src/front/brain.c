@@ -70,7 +70,7 @@ static char *next_line(struct brain *brain, bool wait)
 		if (status == LINE_TOO_LONG)
 			return g_strdup("(a line too long for the limit of 64 KiB)");
 		if (status == LINE_READY && *g_strstrip(line))
-			return g_strdup(g_str_has_prefix(line, "\xef\xbb\xbf") ? line + 3 : line);
+			return g_strdup(line + text_mark_length(line));
 		if (status == LINE_NONE && (brain->input_ended || !poll(&input, 1, wait ? -1 : 0)))
 			return NULL;
 		if (status == LINE_NONE)

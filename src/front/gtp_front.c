@@ -8,8 +8,6 @@
 #include "session/setup.h"
 
 #define LINE_LIMIT (1 << 20)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define DIGITS "0123456789"
 
 static const struct gtp_command *const tables[] = {
 	gtp_about_commands, gtp_game_commands, gtp_handicap_commands,
@@ -124,9 +122,7 @@ static char **words_of(char *line)
 {
 	char *kept = line;
 
-	if (g_str_has_prefix(line, BYTE_ORDER_MARK))
-		kept = line += strlen(BYTE_ORDER_MARK);
-	for (const char *p = line; *p && *p != '#'; p++)
+	for (const char *p = line + text_mark_length(line); *p && *p != '#'; p++)
 		if (*p == '\t' || !g_ascii_iscntrl(*p))
 			*kept++ = *p;
 	*kept = '\0';
@@ -156,8 +152,8 @@ static bool read_line(struct gtp_front *front)
 static void run_next(struct gtp_front *front)
 {
 	g_auto(GStrv) words = g_steal_pointer(&front->next);
-	bool has_id =
-		*words && !words[0][strspn(*words, DIGITS)] && strlen(*words) < sizeof front->id;
+	bool has_id = *words && !words[0][strspn(*words, G_CSET_DIGITS)] &&
+		      strlen(*words) < sizeof front->id;
 
 	g_strlcpy(front->id, has_id ? *words : "", sizeof front->id);
 	front->words = g_strdupv(words + has_id);

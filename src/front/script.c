@@ -10,7 +10,6 @@
 
 #define COMMAND_LIMIT_MIB 16
 #define COMMAND_LIMIT (COMMAND_LIMIT_MIB << 20)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct script {
 	struct session *session;
@@ -103,8 +102,8 @@ static void submit_pending(struct script *script)
 
 static void add_line(struct script *script, const char *line)
 {
-	if (script->line++ == 0 && g_str_has_prefix(line, BYTE_ORDER_MARK))
-		line += strlen(BYTE_ORDER_MARK);
+	if (script->line++ == 0)
+		line += text_mark_length(line);
 	if (!script->told_of_charset && !g_utf8_validate(line, -1, NULL)) {
 		complain("line %zu: the script is not UTF-8; iconv converts it", script->line);
 		script->told_of_charset = true;

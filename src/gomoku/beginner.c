@@ -1,6 +1,6 @@
 /* Level 1: one look at each point through a table of scores, with no thought for the reply. */
-#include "gomoku/random.h"
 #include "gomoku/search.h"
+#include "rules/random.h"
 
 /* It blocks a four for certain, and an open three only about every other time. */
 static const int to_make[SHAPES] = { 0, 0, 1, 3, 8, 10, 24, 20, 90, 200, 9000 };

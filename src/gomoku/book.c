@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "gomoku/random.h"
+#include "rules/random.h"
 
 point_t book_image(point_t point, int symmetry)
 {

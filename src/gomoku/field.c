@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gomoku/random.h"
 #include "rules/five.h"
+#include "rules/random.h"
 
 _Static_assert(BOARD_STRIDE - FIELD_MAX >= REACH_MAX, "a ray must not wrap into the next row");
 

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "gomoku/book.h"
-#include "gomoku/random.h"
 #include "gomoku/search.h"
 #include "gomoku/threats.h"
+#include "rules/random.h"
 
 #define LEAST_TABLE (256 << 10)
 #define DEPTH_MAX 100

@@ -15,7 +15,6 @@ libhoshi_a_SOURCES += \
 	src/gomoku/memory.c \
 	src/gomoku/memory.h \
 	src/gomoku/point_set.h \
-	src/gomoku/random.h \
 	src/gomoku/root.c \
 	src/gomoku/search.c \
 	src/gomoku/search.h \

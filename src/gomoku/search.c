@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "gomoku/random.h"
 #include "gomoku/threats.h"
+#include "rules/random.h"
 
 #define NODES_BETWEEN_CHECKS 512
 

@@ -2,8 +2,8 @@
  */
 #include <stdlib.h>
 
-#include "gomoku/random.h"
 #include "gomoku/search.h"
+#include "rules/random.h"
 
 #define GLANCE_NODES 2000
 #define GLANCES 200

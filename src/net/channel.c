@@ -67,7 +67,7 @@ static void transmit(struct channel *channel, const json_t *message)
 
 static void transmit_bare(struct channel *channel, const char *type)
 {
-	json_auto_t *message = json_pack("{ss}", "type", type);
+	json_auto_t *message = message_new(type);
 
 	transmit(channel, message);
 }

@@ -209,7 +209,7 @@ static bool handle(struct caller *caller, const json_t *message, GError **error)
 	if (message_is(message, "join") || message_is(message, "sync"))
 		brief(caller, message_is(message, "join"));
 	else if (message_is(message, "ping"))
-		tell_new(caller, json_pack("{ss}", "type", "pong"));
+		tell_new(caller, message_new("pong"));
 	else if (message_is(message, "pos"))
 		move_cursor(caller->control->session, message);
 	else if (message_is(message, "leave"))
@@ -287,8 +287,8 @@ static void on_event(void *data, const struct event *event)
 	}
 }
 
-struct control *control_new(struct session *session, const struct command_table *table,
-			    const char *name, GError **error)
+static struct control *control_new(struct session *session, const struct command_table *table,
+				   const char *name, GError **error)
 {
 	g_autofree struct control *control = g_new0(struct control, 1);
 	g_autofree char *path = runtime_claim(name, &control->lock, error);
@@ -308,10 +308,10 @@ struct control *control_new(struct session *session, const struct command_table 
 	return g_steal_pointer(&control);
 }
 
-void control_free(struct control *control)
+static void detach(void *state)
 {
-	if (!control)
-		return;
+	struct control *control = state;
+
 	catch_up(control);
 	while (control->callers.head)
 		caller_free(control->callers.head->data);
@@ -345,11 +345,6 @@ static bool attach(struct session *session, struct command_table *table, void **
 		return true;
 	return (*state = control_new(session, table, settings_option(session->settings, "name"),
 				     error));
-}
-
-static void detach(void *control)
-{
-	control_free(control);
 }
 
 static const struct setting control_settings[] = {

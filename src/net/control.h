@@ -6,16 +6,13 @@
 
 #include "commands/attachment.h"
 
-/* --control, for a session of any kind. */
+/*
+ * --control, for a session of any kind; its state is a struct control. It listens under --name,
+ * else as "board", "board-2" and so on. Commands that the table gains later are offered too.
+ */
 extern const struct attachment control_attachment;
 
-/*
- * Listens under a name, which is --name as given, or NULL for "board", "board-2" and so on.
- * Commands that the table gains later are offered too. Free it before the session.
- */
-struct control *control_new(struct session *session, const struct command_table *table,
-			    const char *name, GError **error);
-void control_free(struct control *control); /* NULL is ignored */
+struct control;
 
 /* Whether any screen is attached, for messages that are costly to make. */
 bool control_is_watched(const struct control *control);

@@ -66,7 +66,7 @@ static enum job_status ask(struct job *job, json_t *message)
 
 static enum job_status ask_bare(struct job *job)
 {
-	return ask(job, json_pack("{ss}", "type", job->command->name));
+	return ask(job, message_new(job->command->name));
 }
 
 static bool is_private(const struct job *job)

@@ -8,9 +8,6 @@
 #include "record/sgf.h"
 #include "rules/score.h"
 
-#define LONGEST_CLOCK 3.6e6
-#define MOST_PERIODS 999
-
 const char *const role_names[ROLE_COUNT] = { "watch", "black", "white", "share" };
 const char *const term_names[] = { "game", "rules", "size", "komi", "handicap", "time", NULL };
 
@@ -21,6 +18,11 @@ enum role role_parse(const char *name)
 	while (role < ROLE_COUNT && !text_same(name, role_names[role]))
 		role++;
 	return role;
+}
+
+json_t *message_new(const char *type)
+{
+	return json_pack("{ss}", "type", type);
 }
 
 json_t *message_parse(const char *line, GError **error)
@@ -166,8 +168,8 @@ enum color clock_message_read(const json_t *message, struct clock clocks[3])
 		double left = json_number_value(json_object_get(clock, "left"));
 		int count = message_int(clock, "count", 0);
 
-		clocks[color] = (struct clock){ CLAMP(left, 0, LONGEST_CLOCK),
-						CLAMP(count, 0, MOST_PERIODS), left <= 0 };
+		clocks[color] = (struct clock){ CLAMP(left, 0, CLOCK_MOST_SECONDS),
+						CLAMP(count, 0, CLOCK_MOST_COUNTED), left <= 0 };
 	}
 	return message_color(message, "running");
 }

@@ -21,6 +21,7 @@ static inline bool role_plays(enum role role)
 	return role == ROLE_BLACK || role == ROLE_WHITE;
 }
 
+json_t *message_new(const char *type);
 /* An object with a `type`, or NULL. */
 json_t *message_parse(const char *line, GError **error);
 bool message_is(const json_t *message, const char *type);

@@ -3,6 +3,7 @@
 #include "base/loop.h"
 #include "record/board_text.h"
 #include "record/property.h"
+#include "record/sgf.h"
 #include "session/clocks.h"
 #include "session/counting.h"
 #include "session/turns.h"
@@ -33,44 +34,37 @@ static const struct node *node_at(const struct walk *walk, size_t depth)
 }
 
 /* The result and the clocks have messages of their own. */
-static bool is_sent(const struct session *session, const char *name, bool with_notes)
+static bool is_sent(const char *name, const void *session)
 {
 	static const char *const apart[] = { "RE", "BL", "WL", "OB", "OW", "CA", NULL };
-	static const char *const stones[] = { "AB", "AW", "AE", "PL", NULL };
 
 	if (g_str_equal(name, "TM") || g_str_equal(name, "OT"))
-		return session->clocks != NULL;
-	return with_notes ? !g_strv_contains(apart, name) : g_strv_contains(stones, name);
+		return ((const struct session *)session)->clocks != NULL;
+	return !g_strv_contains(apart, name);
 }
 
-static void write_node(GString *out, const struct session *session, const struct node *node,
-		       bool with_notes)
+static bool describes_game(const char *name, const void *session)
 {
-	const char *previous = "";
+	return is_sent(name, session) && !g_str_equal(name, "C");
+}
 
-	g_string_append(out, node->parent ? ";" : "(;CA[UTF-8]");
-	if (node->move.color)
-		g_string_append_printf(out, "%s[%s]", color_letter(node->move.color),
-				       sgf_point_name(node->move.point).text);
-	node_foreach_property(node, name) {
-		bool describes_game = !node->parent && !g_str_equal(name, "C");
-
-		if (!is_sent(session, name, with_notes || describes_game))
-			continue;
-		g_string_append_printf(out, "%s[%s]", g_str_equal(name, previous) ? "" : name,
-				       property_value(name));
-		previous = name;
-	}
+static bool bears_on_stones(const char *name, const void *session)
+{
+	return property_setup_color(name) != RIM || g_str_equal(name, "PL");
 }
 
 /* SGF as far as a depth, without its closing bracket. */
 static GString *line_text(const struct session *session, size_t depth, enum detail detail)
 {
-	GString *out = g_string_new(NULL);
+	GString *out = g_string_new("(");
 
-	for (size_t i = 0; i <= depth; i++)
-		write_node(out, session, node_at(mirrored(session), i),
-			   detail == DETAIL_ALL || (detail == DETAIL_LAST_NODE && i == depth));
+	for (size_t i = 0; i <= depth; i++) {
+		sgf_filter *wanted = i == 0 ? describes_game : bears_on_stones;
+
+		if (detail == DETAIL_ALL || (detail == DETAIL_LAST_NODE && i == depth))
+			wanted = is_sent;
+		sgf_write_node(out, node_at(mirrored(session), i), wanted, session);
+	}
 	return out;
 }
 
@@ -148,7 +142,7 @@ json_t *mirror_snapshot(const struct session *session)
 static bool is_bare_move(const struct session *session, const struct node *node)
 {
 	node_foreach_property(node, name)
-		if (is_sent(session, name, true))
+		if (is_sent(name, session))
 			return false;
 	return node->move.color != EMPTY;
 }

@@ -205,7 +205,7 @@ bool referee_has_move(const struct referee *referee, int number, struct move mov
 {
 	const struct node *node = number > 0 ? walk_peek(referee->walk, (size_t)number) : NULL;
 
-	return node && node->move.color == move.color && node->move.point == move.point;
+	return node && move_same(node->move, move);
 }
 
 void referee_end(struct referee *referee, const char *result)

@@ -60,13 +60,6 @@ static char *quote_words(char **words)
 	return g_string_free(line, FALSE);
 }
 
-enum job_status remote_forward(struct remote *remote, struct job *job)
-{
-	g_autofree char *line = quote_words(job->argv);
-
-	return run_there(remote, job, line);
-}
-
 static enum job_status run_offered(struct job *job)
 {
 	struct remote *remote = job->context;
@@ -75,7 +68,10 @@ static enum job_status run_offered(struct job *job)
 	if (own && g_strv_contains(node_commands, own->name) &&
 	    !replica_shows_tip(&remote->replica))
 		return own->run(job);
-	return remote_forward(remote, job);
+
+	g_autofree char *line = quote_words(job->argv);
+
+	return run_there(remote, job, line);
 }
 
 /* One word is a whole line of commands, as `hoshi send` takes it. */
@@ -199,7 +195,7 @@ static void on_event(void *data, const struct event *event)
 
 static json_t *greeting(void *data)
 {
-	return json_pack("{ss}", "type", "join");
+	return message_new("join");
 }
 
 static void on_lost(void *data, const GError *error)

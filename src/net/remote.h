@@ -1,5 +1,4 @@
-/* The other end of a control socket: a session that shows a running Hoshi's game and commands it.
- */
+/* The other end of a control socket: a session that shows a running Hoshi and commands it. */
 #pragma once
 
 #include "commands/table.h"
@@ -12,5 +11,3 @@ void remote_free(struct remote *remote); /* NULL is ignored */
 /* Hears what the other Hoshi gives to control_publish(), the latest of each type first. */
 void remote_listen(struct remote *remote, void (*hear)(void *data, const json_t *message),
 		   void *data);
-/* For a command's handler: runs the job's own command over there, and ends the job with it. */
-enum job_status remote_forward(struct remote *remote, struct job *job);

@@ -18,7 +18,7 @@ static void go_astray(struct replica *replica)
 	if (replica->astray)
 		return;
 	replica->astray = true;
-	channel_request(replica->channel, json_pack("{ss}", "type", "sync"), NULL, NULL, NULL);
+	channel_request(replica->channel, message_new("sync"), NULL, NULL, NULL);
 }
 
 static bool is_intact(const struct replica *replica)
@@ -84,28 +84,6 @@ static void end_told_edit(struct session *session, enum edit_kind kind)
 	session->history = history_new();
 }
 
-static bool same_properties(const struct node *a, const struct node *b)
-{
-	const char *x = a->properties, *y = b->properties;
-
-	while (*x && *y && g_str_equal(x, y) && g_str_equal(property_value(x), property_value(y))) {
-		x = property_next(x);
-		y = property_next(y);
-	}
-	return !*x && !*y;
-}
-
-static void copy_properties(struct record *record, struct node *node, const struct node *from)
-{
-	g_autoptr(GString) packed = g_string_new(NULL);
-
-	if (same_properties(node, from))
-		return;
-	node_foreach_property(from, name)
-		properties_add(packed, name, property_value(name), strlen(property_value(name)));
-	node_set_properties(record, node, packed);
-}
-
 /* The child with this move, which the user may have foreseen in a variation. */
 static struct node *child_for(struct record *record, struct node *parent, struct move move)
 {
@@ -119,11 +97,6 @@ static struct node *child_for(struct record *record, struct node *parent, struct
 	return child;
 }
 
-static bool same_move(const struct node *a, const struct node *b)
-{
-	return a->move.color == b->move.color && a->move.point == b->move.point;
-}
-
 /* Makes the live line equal to another, and keeps what hangs on the part that they share. */
 static void merge_line(struct replica *replica, const struct node *told)
 {
@@ -134,18 +107,18 @@ static void merge_line(struct replica *replica, const struct node *told)
 	size_t depth = 0;
 
 	edit_begin(session);
-	copy_properties(session->record, node, told);
+	node_copy_properties(session->record, node, told);
 	while (depth < live->depth && told->child &&
-	       same_move(walk_peek(live, depth + 1), told->child)) {
+	       move_same(walk_peek(live, depth + 1)->move, told->child->move)) {
 		node = walk_peek(live, ++depth);
 		told = told->child;
-		copy_properties(session->record, node, told);
+		node_copy_properties(session->record, node, told);
 	}
 	if (depth < live->depth)
 		node_unlink(session->record, walk_peek(live, depth + 1));
 	while ((told = told->child)) {
 		node = child_for(session->record, node, told->move);
-		copy_properties(session->record, node, told);
+		node_copy_properties(session->record, node, told);
 	}
 	node_promote(session->record, node);
 	walk_reload(live, node);

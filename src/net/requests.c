@@ -36,7 +36,7 @@ static void tell_move(struct room *room)
 
 static bool on_ping(struct peer *peer, const json_t *message, GError **error)
 {
-	peer_send(peer, json_pack("{ss}", "type", "pong"));
+	peer_send(peer, message_new("pong"));
 	return true;
 }
 

@@ -200,7 +200,7 @@ static void check_pulse(struct peer *peer, double now)
 					  silence));
 	} else if (now - peer->heard > silence / 2 && !peer->pinged) {
 		peer->pinged = true;
-		peer_send(peer, json_pack("{ss}", "type", "ping"));
+		peer_send(peer, message_new("ping"));
 	}
 }
 

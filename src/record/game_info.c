@@ -72,18 +72,34 @@ bool game_info_read(struct game_info *info, const struct node *root, GError **er
 	return game_info_check_size(info, error);
 }
 
-static void add_fixed_handicap(struct record *record, struct node *root,
-			       const struct game_info *info)
+/* Servers differ on the corner that three stones leave open; it is the one played in first. */
+static void choose_third_corner(const struct node *node, const struct game_info *info,
+				point_t *third)
+{
+	point_t corners[HANDICAP_FIXED_MAX];
+
+	handicap_fixed(info->width, info->height, 4, corners);
+	while (node && node->move.point != corners[2] && node->move.point != corners[3])
+		node = node->child;
+	if (node && node->move.point == corners[2])
+		*third = corners[3];
+}
+
+bool game_info_place_handicap(struct record *record, struct node *root,
+			      const struct game_info *info)
 {
 	point_t stones[HANDICAP_FIXED_MAX];
 	struct board board;
 
 	if (!handicap_fixed(info->width, info->height, info->handicap, stones))
-		return;
+		return false;
+	if (info->handicap == 3)
+		choose_third_corner(root, info, &stones[2]);
 	board_init(&board, info->width, info->height);
 	for (int i = 0; i < info->handicap; i++)
 		board_set(&board, stones[i], BLACK);
 	node_set_points(record, root, "AB", &board, board.at, BLACK);
+	return true;
 }
 
 struct node *game_info_new_game(struct record *record, const struct game_info *info, bool fixed)
@@ -105,7 +121,7 @@ struct node *game_info_new_game(struct record *record, const struct game_info *i
 	if (info->handicap >= 2)
 		node_set_number(record, root, "HA", info->handicap);
 	if (fixed)
-		add_fixed_handicap(record, root, info);
+		game_info_place_handicap(record, root, info);
 	g_ptr_array_add(record->games, root);
 	return root;
 }

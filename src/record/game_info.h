@@ -22,6 +22,9 @@ bool game_info_check_size(const struct game_info *info, GError **error);
  */
 char *game_info_get(const struct node *root, const char *name);
 
+/* Sets the fixed handicap stones up in the root. False if that many have no fixed places. */
+bool game_info_place_handicap(struct record *record, struct node *root,
+			      const struct game_info *info);
 /* Adds a game to the record: a root with this information and the fixed handicap stones. */
 struct node *game_info_new_game(struct record *record, const struct game_info *info, bool fixed);
 

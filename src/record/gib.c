@@ -5,14 +5,9 @@
 
 #define FIRST_DAN_LEVEL 18
 
-static bool begins(const char *line, const char *word)
-{
-	return g_ascii_strncasecmp(line, word, strlen(word)) == 0;
-}
-
 static bool gib_claims(const char *line)
 {
-	return text_same(line, "\\HS") || text_same(line, "\\GS") || begins(line, "\\[GAME");
+	return text_same(line, "\\HS") || text_same(line, "\\GS") || text_begins(line, "\\[GAME");
 }
 
 static void keep_field(GHashTable *header, char *line)
@@ -31,7 +26,7 @@ static char *item(GHashTable *header, const char *field, const char *prefix)
 {
 	for (const char *p = g_hash_table_lookup(header, field); p; p = strchr(p, ',')) {
 		p += strspn(p, ", \t");
-		if (begins(p, prefix))
+		if (text_begins(p, prefix))
 			return g_strndup(p + strlen(prefix), strcspn(p, ",") - strlen(prefix));
 	}
 	return NULL;
@@ -139,7 +134,7 @@ static void set_header(struct reading *reading, GHashTable *header)
 
 static bool is_move(const char *line)
 {
-	return begins(line, "STO ") || begins(line, "STO\t") || begins(line, "SKI");
+	return text_begins(line, "STO ") || text_begins(line, "STO\t") || text_begins(line, "SKI");
 }
 
 static bool read_move(struct reading *reading, const char *line, GError **error)
@@ -148,7 +143,7 @@ static bool read_move(struct reading *reading, const char *line, GError **error)
 	int field[5];
 
 	/* A pass does not say whose it is. */
-	if (begins(line, "SKI")) {
+	if (text_begins(line, "SKI")) {
 		enum color first = reading->info.handicap >= 2 ? WHITE : BLACK;
 
 		return reading_add_move(reading, last ? opponent(last) : first, POINT_PASS, error);
@@ -168,10 +163,11 @@ static bool gib_read(struct reading *reading, GError **error)
 	int start[3] = { 0 };
 	char *line;
 
-	while ((line = reading_next_line(reading)) && !is_move(line) && !begins(line, "\\GE")) {
-		if (begins(line, "\\["))
+	while ((line = reading_next_line(reading)) && !is_move(line) &&
+	       !text_begins(line, "\\GE")) {
+		if (text_begins(line, "\\["))
 			keep_field(header, line + 2);
-		else if (begins(line, "INI"))
+		else if (text_begins(line, "INI"))
 			reading_numbers(line, start, 3);
 	}
 	set_header(reading, header);
@@ -180,7 +176,7 @@ static bool gib_read(struct reading *reading, GError **error)
 	if (!reading_end_header(reading, error))
 		return false;
 	reading_place_handicap(reading);
-	for (; line && !begins(line, "\\GE"); line = reading_next_line(reading))
+	for (; line && !text_begins(line, "\\GE"); line = reading_next_line(reading))
 		if (is_move(line) && !read_move(reading, line, error))
 			return false;
 	if (!line)

@@ -27,15 +27,15 @@ static bool is_move(const char *line)
 
 	while (g_ascii_isalpha(line[letters]))
 		letters++;
-	return letters >= 7 && letters <= 9 && !line[letters] &&
-	       g_ascii_strncasecmp(line, "PM", 2) == 0 && strchr("BWbw", line[4]);
+	return letters >= 7 && letters <= 9 && !line[letters] && text_begins(line, "PM") &&
+	       strchr("BWbw", line[4]);
 }
 
 /* A game without moves is known by its date line, "20240309 [10:00]". */
 static bool ngf_claims(const char *line)
 {
 	return is_move(line) ||
-	       (strspn(line, "0123456789") == 8 && g_str_has_prefix(line + 8, " ["));
+	       (strspn(line, G_CSET_DIGITS) == 8 && g_str_has_prefix(line + 8, " ["));
 }
 
 static char *field(const struct header *header, int index)
@@ -183,7 +183,7 @@ static bool ngf_read(struct reading *reading, GError **error)
 				return false;
 		} else if (g_str_has_prefix(line, "IDB[")) {
 			read_remark(reading, line);
-		} else if (g_str_has_prefix(line, "PM")) {
+		} else if (text_begins(line, "PM")) {
 			reading_warn(reading, reading->at, "a move cannot be read; left out");
 		}
 	}

@@ -8,20 +8,10 @@ void position_init(struct position *position, const struct game_info *info)
 	board_init(&position->board, info->width, info->height);
 }
 
-/* What AE, AB or AW puts on its points; RIM for any other property. */
-static enum color setup_color(const char *name)
-{
-	if (name[0] != 'A' || !name[1] || name[2])
-		return RIM;
-	if (name[1] == 'B' || name[1] == 'W')
-		return name[1] == 'B' ? BLACK : WHITE;
-	return name[1] == 'E' ? EMPTY : RIM;
-}
-
 bool node_has_setup(const struct node *node)
 {
 	node_foreach_property(node, property)
-		if (setup_color(property) != RIM)
+		if (property_setup_color(property) != RIM)
 			return true;
 	return false;
 }
@@ -33,7 +23,7 @@ static void apply_setup(struct position *position, const struct game_info *info,
 	point_t points[BOARD_CELLS];
 
 	node_foreach_property(node, property) {
-		enum color color = setup_color(property);
+		enum color color = property_setup_color(property);
 		int count = color == RIM
 				    ? 0
 				    : sgf_points_parse(property_value(property), board, points);

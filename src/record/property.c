@@ -59,6 +59,24 @@ void node_set_properties(struct record *record, struct node *node, const GString
 		packed->len ? memcpy(record_allocate(record, size), packed->str, size) : "";
 }
 
+static size_t packed_size(const struct node *node)
+{
+	const char *end = node->properties;
+
+	while (*end)
+		end = property_next(end);
+	return (size_t)(end + 1 - node->properties);
+}
+
+void node_copy_properties(struct record *record, struct node *node, const struct node *from)
+{
+	size_t size = packed_size(from);
+
+	if (size != packed_size(node) || memcmp(node->properties, from->properties, size) != 0)
+		node_touch(record, node)->properties =
+			memcpy(record_allocate(record, size), from->properties, size);
+}
+
 static void add_values(GString *packed, const char *name, const char *const *values, size_t count)
 {
 	for (size_t i = 0; i < count; i++)

@@ -37,6 +37,21 @@ static inline const char *property_next(const char *property)
 	return value + 1 + sizeof length + length + 1;
 }
 
+/* What AE, AB or AW puts on its points; RIM for any other property. */
+static inline enum color property_setup_color(const char *name)
+{
+	if (name[0] != 'A' || !name[1] || name[2])
+		return RIM;
+	if (name[1] == 'B' || name[1] == 'W')
+		return name[1] == 'B' ? BLACK : WHITE;
+	return name[1] == 'E' ? EMPTY : RIM;
+}
+
+static inline bool property_is_move(const char *name)
+{
+	return (name[0] == 'B' || name[0] == 'W') && !name[1];
+}
+
 /* `property` points at the name of each pair in turn. */
 #define node_foreach_property(node, property)                        \
 	for (const char *property = (node)->properties; *(property); \
@@ -65,6 +80,9 @@ void node_set_points(struct record *record, struct node *node, const char *name,
 		     const struct board *board, const uint8_t chosen[BOARD_CELLS], int wanted);
 void node_set_territory(struct record *record, struct node *node, const struct board *board,
 			const uint8_t owner[BOARD_CELLS]);
+
+/* Gives a node the properties of another, which may belong to another record. */
+void node_copy_properties(struct record *record, struct node *node, const struct node *from);
 
 /* For readers: collect pairs with properties_add(), then give them to a node. */
 void properties_add(GString *packed, const char *name, const char *value, size_t length);

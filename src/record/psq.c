@@ -1,6 +1,7 @@
 /* Piskvork's five-in-a-row games: a title line, "x,y,milliseconds" lines, then perhaps two names.
  */
 #include "base/error.h"
+#include "base/text.h"
 #include "record/formats.h"
 #include "record/position.h"
 #include "record/property.h"
@@ -9,7 +10,7 @@
 
 static bool psq_claims(const char *line)
 {
-	return g_ascii_strncasecmp(line, TITLE, strlen(TITLE)) == 0 &&
+	return text_begins(line, TITLE) &&
 	       g_ascii_isdigit(line[strspn(line + strlen(TITLE), " ") + strlen(TITLE)]);
 }
 

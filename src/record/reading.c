@@ -3,10 +3,7 @@
 #include "base/error.h"
 #include "record/position.h"
 #include "record/property.h"
-#include "rules/handicap.h"
 #include "rules/notation.h"
-
-#define DIGITS "0123456789"
 
 void reading_init(struct reading *reading, struct record *record, const char *text)
 {
@@ -80,34 +77,9 @@ static const char *place_of(const struct reading *reading, size_t depth)
 	return reading->text + reading->places[MIN(depth, reading->place_count - 1)];
 }
 
-/* Servers differ on the corner that three stones leave open; it is the one played in first. */
-static void choose_third_corner(const struct node *node, const struct game_info *info,
-				point_t *third)
-{
-	point_t corners[HANDICAP_FIXED_MAX];
-
-	handicap_fixed(info->width, info->height, 4, corners);
-	while (node && node->move.point != corners[2] && node->move.point != corners[3])
-		node = node->child;
-	if (node && node->move.point == corners[2])
-		*third = corners[3];
-}
-
 static bool place_handicap(struct reading *reading)
 {
-	const struct game_info *info = &reading->info;
-	point_t stones[HANDICAP_FIXED_MAX];
-	struct board board;
-
-	if (!handicap_fixed(info->width, info->height, info->handicap, stones))
-		return false;
-	if (info->handicap == 3)
-		choose_third_corner(reading->root, info, &stones[2]);
-	board_init(&board, info->width, info->height);
-	for (int i = 0; i < info->handicap; i++)
-		board_set(&board, stones[i], BLACK);
-	node_set_points(reading->record, reading->root, "AB", &board, board.at, BLACK);
-	return true;
+	return game_info_place_handicap(reading->record, reading->root, &reading->info);
 }
 
 void reading_place_handicap(struct reading *reading)
@@ -248,11 +220,11 @@ int reading_numbers(const char *text, int *numbers, int most)
 {
 	int count = 0;
 
-	while (count < most && *(text += strcspn(text, DIGITS))) {
+	while (count < most && *(text += strcspn(text, G_CSET_DIGITS))) {
 		guint64 number = g_ascii_strtoull(text, NULL, 10);
 
 		numbers[count++] = (int)MIN(number, G_MAXINT);
-		text += strspn(text, DIGITS);
+		text += strspn(text, G_CSET_DIGITS);
 	}
 	return count;
 }

@@ -90,11 +90,6 @@ static bool add_stones(const struct game_info *info, GString *kept, const char *
 	return true;
 }
 
-static bool is_setup(const char *name)
-{
-	return name[0] == 'A' && name[1] && strchr("BWE", name[1]) && !name[2];
-}
-
 static bool take_stones(struct reading *reading, GString *kept, const char *name, const char *place)
 {
 	const char *value = property_value(name);
@@ -118,10 +113,9 @@ void sgf_mend_node(struct reading *reading, struct node *node, const GString *pa
 
 	for (const char *name = packed->str; *name; name = property_next(name)) {
 		const char *value = property_value(name);
-		bool is_move = (*name == 'B' || *name == 'W') && !name[1];
 
-		if (!(is_move && take_move(reading, node, name, place)) &&
-		    !(is_setup(name) && take_stones(reading, kept, name, place)))
+		if (!(property_is_move(name) && take_move(reading, node, name, place)) &&
+		    !(property_setup_color(name) != RIM && take_stones(reading, kept, name, place)))
 			properties_add(kept, name, value, strlen(value));
 	}
 	node_set_properties(reading->record, node, kept);

@@ -79,8 +79,8 @@ static void add_escaping(struct reader *reader, const char *value, const char *e
 
 static bool is_unclosed_move(const char *name, const char *value)
 {
-	return (*name == 'B' || *name == 'W') && !name[1] && g_ascii_islower(value[0]) &&
-	       g_ascii_islower(value[1]) && (value[2] == ';' || value[2] == ')');
+	return property_is_move(name) && g_ascii_islower(value[0]) && g_ascii_islower(value[1]) &&
+	       (value[2] == ';' || value[2] == ')');
 }
 
 static void read_value(struct reader *reader)
@@ -95,8 +95,9 @@ static void read_value(struct reader *reader)
 	}
 
 	const char *first = sgf_value_end(value);
-	bool is_move = (*name == 'B' || *name == 'W') && !name[1];
-	const char *end = is_move ? first : sgf_value_true_end(value, first, &reader->searched);
+	const char *end = property_is_move(name)
+				  ? first
+				  : sgf_value_true_end(value, first, &reader->searched);
 
 	if (!*end) {
 		/* Half a comment is worth having; half a point or a number misleads. */

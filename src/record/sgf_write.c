@@ -3,32 +3,31 @@
 
 #define LINE_WIDTH 72
 
-static void write_properties(GString *out, const struct node *node)
+static void write_value(GString *out, const char *value)
+{
+	g_string_append_c(out, '[');
+	g_string_append(out, value);
+	g_string_append_c(out, ']');
+}
+
+void sgf_write_node(GString *out, const struct node *node, sgf_filter *wanted, const void *data)
 {
 	const char *previous = "";
 
-	node_foreach_property(node, name) {
-		if (!node->parent && (g_str_equal(name, "FF") || g_str_equal(name, "CA")))
-			continue;
-		if (!g_str_equal(name, previous))
-			g_string_append(out, name);
-		g_string_append_c(out, '[');
-		g_string_append(out, property_value(name));
-		g_string_append_c(out, ']');
-		previous = name;
-	}
-}
-
-static void write_node(GString *out, const struct node *node)
-{
 	g_string_append(out, node->parent ? ";" : ";FF[4]CA[UTF-8]");
 	if (node->move.color) {
 		g_string_append(out, color_letter(node->move.color));
-		g_string_append_c(out, '[');
-		g_string_append(out, sgf_point_name(node->move.point).text);
-		g_string_append_c(out, ']');
+		write_value(out, sgf_point_name(node->move.point).text);
 	}
-	write_properties(out, node);
+	node_foreach_property(node, name) {
+		if ((!node->parent && (g_str_equal(name, "FF") || g_str_equal(name, "CA"))) ||
+		    (wanted && !wanted(name, data)))
+			continue;
+		if (!g_str_equal(name, previous))
+			g_string_append(out, name);
+		write_value(out, property_value(name));
+		previous = name;
+	}
 }
 
 static bool is_variation(const struct node *node)
@@ -45,7 +44,7 @@ void sgf_write_game(GString *out, const struct node *root)
 			line_start = g_string_append_c(out, '\n')->len;
 		if (is_variation(node))
 			g_string_append_c(out, '(');
-		write_node(out, node);
+		sgf_write_node(out, node, NULL, NULL);
 		next = node_next_below(root, node);
 		for (; node != (next ? next->parent : root->parent); node = node->parent)
 			if (is_variation(node))

@@ -2,15 +2,6 @@
 
 #include "record/property.h"
 
-size_t subtree_size(const struct node *top)
-{
-	size_t size = 0;
-
-	for (const struct node *node = top; node; node = node_next_below(top, node))
-		size++;
-	return size;
-}
-
 bool subtree_contains(const struct node *top, const struct node *node)
 {
 	while (node && node != top)
@@ -21,11 +12,8 @@ bool subtree_contains(const struct node *top, const struct node *node)
 static struct node *copy_one(struct record *record, const struct node *node, struct node *parent)
 {
 	struct node *copy = node_new(record);
-	g_autoptr(GString) packed = g_string_new(NULL);
 
-	node_foreach_property(node, name)
-		properties_add(packed, name, property_value(name), strlen(property_value(name)));
-	node_set_properties(record, copy, packed);
+	node_copy_properties(record, copy, node);
 	copy->move = node->move;
 	copy->parent = parent;
 	return copy;

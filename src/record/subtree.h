@@ -3,7 +3,6 @@
 
 #include "record/walk.h"
 
-size_t subtree_size(const struct node *top);
 bool subtree_contains(const struct node *top, const struct node *node);
 /* A loose copy that belongs to `record`, which may be another one than the original's. */
 struct node *subtree_copy(struct record *record, const struct node *top);

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "record/property.h"
 
-#define LONGEST 3.6e6
 /* Servers write the time with every move, so an older figure would be stale anyway. */
 #define NODES_SEARCHED 64
 
@@ -14,17 +13,17 @@ static void read_overtime(const char *text, struct time_control *control)
 {
 	g_autofree char *lower = g_ascii_strdown(text, -1);
 	char *end;
-	double first = g_ascii_strtod(lower + strcspn(lower, "0123456789"), &end);
+	double first = g_ascii_strtod(lower + strcspn(lower, G_CSET_DIGITS), &end);
 
 	end += strspn(end, " ");
-	if (!(first > 0 && first <= LONGEST))
+	if (!(first > 0 && first <= CLOCK_MOST_SECONDS))
 		return;
 	if (strstr(lower, "fischer")) {
 		*control = (struct time_control){ TIME_FISCHER, control->main, first };
-	} else if ((*end == 'x' || *end == '/') && first >= 1 && first < 1000) {
+	} else if ((*end == 'x' || *end == '/') && first >= 1 && first <= CLOCK_MOST_COUNTED) {
 		double period = g_ascii_strtod(end + 1, NULL);
 
-		if (period > 0 && period <= LONGEST)
+		if (period > 0 && period <= CLOCK_MOST_SECONDS)
 			*control =
 				(struct time_control){ *end == 'x' ? TIME_BYOYOMI : TIME_CANADIAN,
 						       control->main, period, (int)first };
@@ -37,7 +36,7 @@ struct time_control time_control_read(const struct node *root)
 	g_autofree char *overtime = node_get_line(root, "OT");
 	struct time_control control = { TIME_NONE };
 
-	if (text_to_double(main, 0, LONGEST, &control.main) && control.main > 0)
+	if (text_to_double(main, 0, CLOCK_MOST_SECONDS, &control.main) && control.main > 0)
 		control.system = TIME_ABSOLUTE;
 	if (overtime)
 		read_overtime(overtime, &control);
@@ -74,10 +73,10 @@ bool clock_read(struct clock *clock, const struct time_control *control, const s
 {
 	clock_start(clock, control);
 	for (int i = 0; node && i < NODES_SEARCHED; node = node->parent, i++) {
-		if (text_to_double(node_get(node, left_property(color)), 0, LONGEST,
+		if (text_to_double(node_get(node, left_property(color)), 0, CLOCK_MOST_SECONDS,
 				   &clock->left)) {
-			if (!text_to_int(node_get(node, count_property(color)), 0, 999,
-					 &clock->count))
+			if (!text_to_int(node_get(node, count_property(color)), 0,
+					 CLOCK_MOST_COUNTED, &clock->count))
 				clock->count = 0;
 			return true;
 		}

@@ -148,7 +148,7 @@ struct node *node_find_child(const struct node *node, struct move move)
 {
 	struct node *child = node->child;
 
-	while (child && (child->move.color != move.color || child->move.point != move.point))
+	while (child && !move_same(child->move, move))
 		child = child->sibling;
 	return child;
 }

@@ -17,11 +17,14 @@ static bool ugf_claims(const char *line)
 
 char *ugf_declared_charset(const char *bytes)
 {
-	const char *label = strstr(bytes, "\nLang=");
+	const char *label = strcasestr(bytes, "[Header]");
 
-	if (!label || !strstr(bytes, "[Header]"))
+	do
+		label = label ? strcasestr(label + 1, "Lang=") : NULL;
+	while (label && !strchr("\r\n", label[-1]));
+	if (!label)
 		return NULL;
-	label += strlen("\nLang=");
+	label += strlen("Lang=");
 	return g_strstrip(g_strndup(label, strcspn(label, "\r\n")));
 }
 

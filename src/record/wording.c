@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
-
 #define LONGEST_PHRASE 200 /* normalising takes more than linear time */
 
 static const char *const blacks[] = { "black", "黑", "黒", "흑", "ดำ", NULL };
@@ -106,7 +104,7 @@ char *wording_result(const char *text)
 		return g_strconcat(letter, "+R", NULL);
 	if (find(text, timeouts))
 		return g_strconcat(letter, "+T", NULL);
-	if (wording_points(subject + strcspn(subject, DIGITS), &margin))
+	if (wording_points(subject + strcspn(subject, G_CSET_DIGITS), &margin))
 		return g_strdup_printf("%s+%g", letter, margin);
 	return g_strconcat(letter, find(subject, halves) ? "+0.5" : "+", NULL);
 }

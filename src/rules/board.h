@@ -56,6 +56,11 @@ static inline enum color opponent(enum color color)
 	return color == BLACK ? WHITE : BLACK;
 }
 
+static inline bool move_same(struct move a, struct move b)
+{
+	return a.point == b.point && a.color == b.color;
+}
+
 static inline bool board_contains(const struct board *board, int x, int y)
 {
 	return x >= 0 && y >= 0 && x < board->width && y < board->height;

@@ -8,8 +8,6 @@
 
 #define MINUTE 60
 #define HOUR 3600
-#define LONGEST (1000.0 * HOUR)
-#define MOST_COUNTED 999
 
 static void skip_spaces(const char **text)
 {
@@ -82,7 +80,7 @@ static bool read_duration(const char **text, double bare_unit, double *seconds)
 	} else {
 		*seconds *= bare_unit;
 	}
-	return *seconds <= LONGEST;
+	return *seconds <= CLOCK_MOST_SECONDS;
 }
 
 /* "5x30s" or "25/5m". Takes nothing if the text is neither. */
@@ -91,7 +89,8 @@ static bool read_overtime(const char **text, struct time_control *control)
 	const char *rest = *text;
 	double count;
 
-	if (!read_number(&rest, &count) || count < 1 || count > MOST_COUNTED || count != (int)count)
+	if (!read_number(&rest, &count) || count < 1 || count > CLOCK_MOST_COUNTED ||
+	    count != (int)count)
 		return false;
 
 	bool canadian = take(&rest, "/");
@@ -148,7 +147,7 @@ struct word time_control_name(const struct time_control *control)
 		snprintf(name.text, sizeof name.text, "%.9s+%.9s", main.text, period.text);
 	else if (control->system != TIME_NONE)
 		snprintf(name.text, sizeof name.text, "%.9s+%u%c%.9s", main.text,
-			 (unsigned)control->count % (MOST_COUNTED + 1),
+			 (unsigned)control->count % (CLOCK_MOST_COUNTED + 1),
 			 control->system == TIME_BYOYOMI ? 'x' : '/', period.text);
 	return name;
 }

@@ -3,6 +3,9 @@
 
 #include "rules/notation.h"
 
+#define CLOCK_MOST_SECONDS (1000 * 3600.0)
+#define CLOCK_MOST_COUNTED 999 /* periods or stones */
+
 enum time_system { TIME_NONE, TIME_ABSOLUTE, TIME_BYOYOMI, TIME_CANADIAN, TIME_FISCHER };
 
 struct time_control {

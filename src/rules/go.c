@@ -83,7 +83,7 @@ static void go_place(struct board *board, struct move move)
 
 static enum verdict go_check(const struct rules *rules, const struct board *board, struct move move)
 {
-	if (move.point == board->ko.point && move.color == board->ko.color)
+	if (move_same(move, board->ko))
 		return MOVE_KO;
 	if (touches_empty(board, move.point))
 		return MOVE_LEGAL;

@@ -12,6 +12,7 @@ libhoshi_a_SOURCES += \
 	src/rules/line.h \
 	src/rules/notation.c \
 	src/rules/notation.h \
+	src/rules/random.h \
 	src/rules/rules.c \
 	src/rules/rules.h \
 	src/rules/score.c \

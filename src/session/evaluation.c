@@ -196,7 +196,8 @@ enum grade grade_of_loss(double loss)
 	return grade;
 }
 
-enum grade move_grade(const struct node *node)
+/* GRADE_GOOD where the loss is unknown. */
+static enum grade move_grade(const struct node *node)
 {
 	double loss;
 

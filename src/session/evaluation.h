@@ -47,8 +47,7 @@ double candidate_loss(const struct analysis *analysis, int index);
 int move_best_line(const struct node *node, const struct board *board, point_t line[ANALYSIS_PV]);
 
 enum grade grade_of_loss(double loss);
-enum grade move_grade(const struct node *node); /* GRADE_GOOD where the loss is unknown */
-const char *grade_name(enum grade grade);       /* "blunder" */
+const char *grade_name(enum grade grade); /* "blunder" */
 
 /*
  * Gives a move that lost something a line of comment, and the better line as a variation, in place

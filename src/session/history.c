@@ -99,8 +99,7 @@ static struct node *surviving(struct node *node)
 /* Before the first move, that move's colour says whose turn it is. */
 static bool bears_on_position(const struct node *a, const struct node *b)
 {
-	if (a->move.color != b->move.color || a->move.point != b->move.point ||
-	    (!a->move.color && a->child != b->child))
+	if (!move_same(a->move, b->move) || (!a->move.color && a->child != b->child))
 		return true;
 	return a->properties != b->properties &&
 	       (node_has_setup(a) || node_has_setup(b) || node_get(a, "PL") || node_get(b, "PL"));

@@ -109,6 +109,14 @@ def test_a_stated_charset(hoshi, label, codec, name):
     assert (found["black"], found["moves"], found["warnings"]) == (name, 1, [])
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("spell", [str, str.lower, str.upper])
+def test_the_charset_that_a_ugf_states(hoshi, line_end, spell):
+    text = spell("[Header]\nLang=SJIS\nSize=9\nPlayerB=山野,1d\n").replace("\n", line_end)
+    found = info(hoshi, text.encode("cp932"))
+    assert (found["black"], found["warnings"]) == ("山野", [])
+
+
 def test_the_option_beats_the_label(hoshi):
     text = "(;CA[ISO-8859-1]PB[Ирина])".encode("koi8-r")
     assert info(hoshi, text, "--encoding", "koi8-r")["black"] == "Ирина"

@@ -1,10 +1,10 @@
 #include <stdlib.h>
 
 #include "gomoku/book.h"
-#include "gomoku/random.h"
 #include "gomoku/search.h"
 #include "gomoku/threats.h"
 #include "rules/five.h"
+#include "rules/random.h"
 #include "unit.h"
 
 static const char *const rule_names[] = { "freestyle", "standard", "renju" };

@@ -1,5 +1,5 @@
-#include "env/random.h"
 #include "rules/legal.h"
+#include "rules/random.h"
 #include "unit.h"
 
 #define MOST_MOVES 900

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "gomoku/random.h"
 #include "gomoku/search.h"
+#include "rules/random.h"
 
 #define LAB_SIZE 15
 #define LAB_STONES_MAX 150 /* a longer game is drawn */
