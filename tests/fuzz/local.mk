@@ -1,6 +1,9 @@
 # One set of targets, under libFuzzer (scripts/fuzz) or replaying tests/fuzz/inputs (make check).
 fuzz_sources = tests/fuzz/fuzz.h tests/fuzz/targets.c tests/fuzz/folder.c tests/fuzz/partner.c \
-	tests/fuzz/haste.c tests/fuzz/time.c src/camera/jpeg_split.c
+	tests/fuzz/haste.c tests/fuzz/time.c src/camera/jpeg_split.c src/cursor/calibration.c
+if WITH_CAMERA
+fuzz_sources += src/vision/decode.c
+endif
 # The linker sends each call of one of these to __wrap_NAME.
 fuzz_ldflags = $(AM_LDFLAGS) \
 	-Wl,--wrap=file_read,--wrap=file_write,--wrap=file_make_folder_for,--wrap=engine_open_log \
@@ -11,9 +14,13 @@ fuzz_ldflags = $(AM_LDFLAGS) \
 
 check_PROGRAMS += tests/fuzz/replay
 tests_fuzz_replay_SOURCES = $(fuzz_sources) tests/fuzz/replay.c
+tests_fuzz_replay_CPPFLAGS = $(AM_CPPFLAGS) $(PICTURE_CFLAGS)
+tests_fuzz_replay_LDADD = $(LDADD) $(PICTURE_LIBS)
 tests_fuzz_replay_LDFLAGS = $(fuzz_ldflags)
 
 EXTRA_PROGRAMS += tests/fuzz/fuzzer
 tests_fuzz_fuzzer_SOURCES = $(fuzz_sources) tests/fuzz/fuzzer.c tests/fuzz/mutator.c
+tests_fuzz_fuzzer_CPPFLAGS = $(AM_CPPFLAGS) $(PICTURE_CFLAGS)
+tests_fuzz_fuzzer_LDADD = $(LDADD) $(PICTURE_LIBS)
 tests_fuzz_fuzzer_LDFLAGS = $(fuzz_ldflags) -fsanitize=fuzzer
 CLEANFILES += tests/fuzz/fuzzer

@@ -6,15 +6,22 @@
 
 #include "base/loop.h"
 #include "camera/jpeg_split.h"
+#include "cli/app.h"
 #include "cli/cli.h"
+#include "config.h"
+#include "cursor/calibration.h"
+#include "env/env.h"
 #include "front/brain.h"
+#include "front/openings.h"
 #include "fuzz.h"
 #include "net/server.h"
 #include "record/export.h"
 #include "record/load.h"
 #include "record/sgf.h"
 #include "record/summary.h"
+#include "session/setup.h"
 #include "tui/keys.h"
+#include "vision/decode.h"
 
 #define SAMPLE                                                                              \
 	"(;SZ[9]KM[6.5]AB[aa]AW[ba];B[cc]C[first](;W[ab];B[];W[gg]LB[cc:A])(;W[ee]TR[ee]))" \
@@ -200,6 +207,24 @@ static void fuzz_room(GString *input)
 	require_clean_output();
 }
 
+static void fuzz_control(GString *input)
+{
+	g_auto(GStrv) lines = g_strsplit(input->str, "\n", -1);
+	struct settings *settings = settings_new();
+
+	share_out(input);
+	settings_set(settings, "control", "true");
+
+	struct app *app = app_new(settings, FRONT_NONE, NULL);
+
+	g_assert_true(app && session_new_game(app->session, NULL));
+	partner_call(lines);
+	app_free(app);
+	loop_finish();
+	settings_free(settings);
+	require_clean_output();
+}
+
 static GByteArray *split_in_pieces(const GString *stream, size_t piece)
 {
 	GByteArray *pictures = g_byte_array_new();
@@ -225,10 +250,50 @@ static void fuzz_stream(GString *input)
 	g_assert_cmpmem(whole->data, (int)whole->len, cut->data, (int)cut->len);
 }
 
+#if WITH_CAMERA
+/* libjpeg and libpng read the pixels, and Hoshi the EXIF and the chunks around them. */
+static void fuzz_picture(GString *input)
+{
+	g_autoptr(GBytes) file = g_bytes_new(input->str, input->len);
+	g_autoptr(GError) error = NULL;
+	struct decoded decoded;
+
+	g_assert_true(picture_decode(file, &decoded, &error) == !error);
+	g_assert_true(!decoded.picture.rgb == !!error);
+	g_assert_true(decoded.orientation >= 1 && decoded.orientation <= 8);
+	g_free(decoded.picture.rgb);
+}
+#endif
+
+/* A match's openings, the cursor screen's calibration, and an environment's options. */
+static void fuzz_small(GString *input)
+{
+	struct game_info info = { rules_find("renju"), 15, 15 };
+	struct calibration calibration;
+	struct env_options options;
+
+	folder_put("small", input->str, input->len);
+
+	g_autoptr(GPtrArray) openings = openings_load("small", &info, NULL);
+
+	g_assert_true(!openings || openings->len > 0);
+	if (calibration_load(&calibration, "small", NULL))
+		g_assert_true(calibration_save(&calibration, "small", NULL));
+	for (int game = ENV_GO; game <= ENV_MATCH3; game *= 2)
+		if (env_options_parse(&options, game, input->str, NULL) == HOSHI_OK)
+			g_assert_true(options.boards > 0 && options.min_rows <= options.rows);
+}
+
 const struct target targets[] = {
-	{ "record", fuzz_record }, { "commands", fuzz_commands }, { "config", fuzz_config },
-	{ "gtp", fuzz_gtp },       { "engine", fuzz_engine },     { "gomocup", fuzz_gomocup },
-	{ "room", fuzz_room },     { "stream", fuzz_stream },     { 0 },
+	{ "record", fuzz_record },   { "commands", fuzz_commands },
+	{ "config", fuzz_config },   { "gtp", fuzz_gtp },
+	{ "engine", fuzz_engine },   { "gomocup", fuzz_gomocup },
+	{ "room", fuzz_room },       { "control", fuzz_control },
+	{ "stream", fuzz_stream },
+#if WITH_CAMERA
+	{ "picture", fuzz_picture },
+#endif
+	{ "small", fuzz_small },     { 0 },
 };
 
 void target_run(const struct target *target, const void *bytes, size_t length)
