@@ -1,5 +1,6 @@
 /* Frames from a program that writes JPEGs back to back: rpicam-vid, or ffmpeg for all the rest. */
 #include <errno.h>
+#include <glib-unix.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -7,36 +8,22 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "base/text.h"
-#include "camera/feed.h"
 #include "camera/jpeg_split.h"
+#include "camera/recipe.h"
 
 #define START_SECONDS 15
-/* A time-lapse is short and needs every frame; a film of a whole game needs only a few. */
-#define FRAMES_TAKEN_WHOLE 1800
-
-#define FFMPEG "ffmpeg -nostdin -loglevel error "
-#define AS_JPEG " -an -q:v 3 -f image2pipe -c:v mjpeg -flush_packets 1 -"
-#define RPICAM                                                                                 \
-	"rpicam-vid -t 0 -n -v 0 --codec mjpeg --width 1280 --height 960 --framerate 5 -q 80 " \
-	"--flush -o -"
-#define WEBCAM FFMPEG "-f v4l2 -video_size 1280x960 "
-/* The URL comes in a playlist, since anyone may read a program's arguments. */
-#define STREAM                                                                                 \
-	FFMPEG "-protocol_whitelist pipe,rtp,rtmp,rtmps,srt,tcp,tls,udp -f concat -safe 0 -i " \
-	       "pipe:0 -r 5" AS_JPEG
+/* In bytes. */
+#define PIPE_SIZE 65536
+#define COMPLAINTS_KEPT 4096
 
 struct program_feed {
 	struct feed feed;
-	char **commands[2]; /* tried in turn; the second may be NULL */
-	int attempt;
-	char *playlist; /* its input, or NULL; it may hold a password, which the program may print
-			 */
+	struct recipe recipe;
+	bool falls_back; /* in the run at hand, or else in the next */
 
 	GPid pid; /* or 0 */
 	int output, errors;
-	char last_words[256];
+	GString *complaints; /* the end of its stderr, whose lines may come in pieces */
 	double deadline;
 	struct jpeg_split split;
 	unsigned frames;
@@ -65,58 +52,69 @@ static bool stop(struct program_feed *self, bool has_ended)
 	return status == 0;
 }
 
+/* Each try begins with the best command, since whatever stopped that may have passed. */
 static void give_up(struct program_feed *self, const char *why)
 {
-	feed_set_trouble(&self->feed, "%s", why);
+	const char *known = recipe_diagnose(&self->recipe, self->complaints->str);
+
+	self->falls_back = !self->falls_back && self->recipe.fallback && !self->frames && !known;
+	if (self->falls_back)
+		return;
+	feed_set_trouble(&self->feed, "%s", known ? known : why);
 	feed_back_off(&self->feed);
 	self->feed.state = self->feed.live ? FEED_LOST : FEED_ENDED;
-	if (self->frames == 0 && self->commands[1])
-		self->attempt = !self->attempt;
 }
 
 static void start(struct program_feed *self)
 {
+	const struct recipe *recipe = &self->recipe;
 	g_autoptr(GError) error = NULL;
 	int input;
 
-	self->last_words[0] = '\0';
+	g_string_truncate(self->complaints, 0);
 	self->frames = 0;
 	self->deadline = feed_now() + START_SECONDS;
-	if (!g_spawn_async_with_pipes(NULL, self->commands[self->attempt], NULL,
-				      G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+	if (!g_spawn_async_with_pipes(NULL, self->falls_back ? recipe->fallback : recipe->command,
+				      NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
 				      die_with_parent, NULL, &self->pid, &input, &self->output,
 				      &self->errors, &error)) {
 		give_up(self, error->message);
 		return;
 	}
+	g_unix_set_fd_nonblocking(self->errors, TRUE, NULL);
 	jpeg_split_init(&self->split);
-	if (self->playlist)
-		dprintf(input, "%s", self->playlist);
+	if (recipe->input)
+		dprintf(input, "%s", recipe->input);
 	close(input);
 }
 
 static void hear_errors(struct program_feed *self)
 {
-	char text[4096];
-	ssize_t length = read(self->errors, text, sizeof text - 1);
+	GString *complaints = self->complaints;
+	char text[PIPE_SIZE];
+	ssize_t length = read(self->errors, text, sizeof text);
 
-	text[MAX(length, 0)] = '\0';
+	g_string_append_len(complaints, text, MAX(length, 0));
+	if (complaints->len > COMPLAINTS_KEPT)
+		g_string_erase(complaints, 0, (gssize)complaints->len - COMPLAINTS_KEPT);
+}
 
-	const char *line = strrchr(g_strchomp(text), '\n');
+/* None of a program that has been told a password. */
+static const char *last_words(struct program_feed *self)
+{
+	const char *text = g_strchomp(self->complaints->str), *line = strrchr(text, '\n');
 
-	if (self->playlist && strstr(text, "401 Unauthorized"))
-		g_strlcpy(self->last_words, FEED_WRONG_PASSWORD, sizeof self->last_words);
-	else if (*text && !self->playlist)
-		g_strlcpy(self->last_words, line ? line + 1 : text, sizeof self->last_words);
+	return self->recipe.input ? "" : line ? line + 1 : text;
 }
 
 static void on_end(struct program_feed *self)
 {
 	hear_errors(self);
 
-	g_autofree char *why = g_strdup_printf("%s %s%s%s", self->commands[0][0],
+	const char *words = last_words(self);
+	g_autofree char *why = g_strdup_printf("%s %s%s%s", *self->recipe.command,
 					       self->frames ? "stopped" : "gave no picture",
-					       *self->last_words ? ": " : "", self->last_words);
+					       *words ? ": " : "", words);
 
 	if (stop(self, !self->feed.live) && self->frames && !self->feed.live)
 		self->feed.state = FEED_ENDED;
@@ -127,7 +125,7 @@ static void on_end(struct program_feed *self)
 static void receive(struct program_feed *self, double seconds)
 {
 	struct pollfd pipes[] = { { self->output, POLLIN }, { self->errors, POLLIN } };
-	char bytes[65536];
+	char bytes[PIPE_SIZE];
 
 	if (poll(pipes, 2, (int)(seconds * 1000) + 1) <= 0)
 		return;
@@ -181,94 +179,23 @@ static void clear(struct feed *feed)
 	struct program_feed *self = (struct program_feed *)feed;
 
 	stop(self, false);
-	g_strfreev(self->commands[0]);
-	g_strfreev(self->commands[1]);
-	g_free(self->playlist);
-}
-
-/* Splits a command at spaces, and then puts the user's text where INPUT stands. */
-static char **command(const char *words, const char *prefix, const char *input)
-{
-	char **argv = text_words(words);
-
-	for (char **word = argv; *word; word++) {
-		if (g_str_equal(*word, "INPUT")) {
-			g_free(*word);
-			*word = g_strconcat(prefix, input, NULL);
-		}
-	}
-	return argv;
-}
-
-static char **film_command(const struct feed_options *options)
-{
-	g_autofree char *words = g_strdup_printf(
-		FFMPEG
-		"-i INPUT -vf select='lt(n,%d)+gte(t-prev_selected_t,%g)' -vsync vfr" AS_JPEG,
-		options->interval_chosen ? 1 : FRAMES_TAKEN_WHOLE, options->interval * 0.999);
-
-	return command(words, "file:", options->source);
-}
-
-static char *playlist_for(const struct feed_options *options)
-{
-	g_autoptr(GString) url = g_string_new(options->source);
-
-	if (options->login && !strchr(url->str, '@')) {
-		g_autofree char *login = g_uri_escape_string(options->login, ":", FALSE);
-		g_autofree char *before_host = g_strconcat("://", login, "@", NULL);
-
-		g_string_replace(url, "://", before_host, 1);
-	}
-
-	g_autofree char *quoted = g_shell_quote(g_strdelimit(url->str, "\r\n", ' '));
-
-	return g_strconcat("file ", quoted, "\n", NULL);
-}
-
-static bool choose_commands(struct program_feed *self, const struct feed_options *options,
-			    GError **error)
-{
-	const char *source = options->source;
-	bool is_film = g_file_test(source, G_FILE_TEST_IS_REGULAR);
-
-	self->feed.name = strchr(source, ':') && !g_file_test(source, G_FILE_TEST_EXISTS)
-				  ? feed_public_url(source)
-				  : g_strdup(source);
-	self->feed.live = true;
-	if (text_same(source, "rpicam")) {
-		self->commands[0] = text_words(RPICAM);
-	} else if (g_str_has_prefix(source, "/dev/") && !is_film) {
-		self->commands[0] = command(
-			WEBCAM
-			"-input_format mjpeg -i INPUT -c copy -f image2pipe -flush_packets 1 -",
-			"", source);
-		self->commands[1] = command(WEBCAM "-i INPUT -r 5" AS_JPEG, "", source);
-	} else if (strstr(source, "://")) {
-		self->commands[0] = text_words(STREAM);
-		self->playlist = playlist_for(options);
-	} else if (g_file_test(source, G_FILE_TEST_EXISTS)) {
-		self->commands[0] = film_command(options);
-		self->feed.live = false;
-	} else {
-		return fail(error,
-			    "%s: No such file or directory; a camera's URL begins with http://",
-			    self->feed.name);
-	}
-
-	g_autofree char *program = g_find_program_in_path(self->commands[0][0]);
-
-	return program || fail(error, "%s needs %s, which is not installed", self->feed.name,
-			       self->commands[0][0]);
+	recipe_clear(&self->recipe);
+	g_string_free(self->complaints, TRUE);
 }
 
 struct feed *program_feed_new(const struct feed_options *options, GError **error)
 {
 	struct program_feed *self = g_new0(struct program_feed, 1);
+	const char *source = options->source;
+	bool is_url = strchr(source, ':') && !g_file_test(source, G_FILE_TEST_EXISTS);
 
-	self->feed = (struct feed){ read_frame, clear };
-	if (choose_commands(self, options, error))
-		return &self->feed;
-	feed_free(&self->feed);
-	return NULL;
+	self->feed = (struct feed){ read_frame, clear,
+				    is_url ? feed_public_url(source) : g_strdup(source) };
+	self->complaints = g_string_new(NULL);
+	if (!recipe_choose(&self->recipe, options, self->feed.name, error)) {
+		feed_free(&self->feed);
+		return NULL;
+	}
+	self->feed.live = self->recipe.live;
+	return &self->feed;
 }

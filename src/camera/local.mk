@@ -26,6 +26,8 @@ FEED_FILES = \
 	src/camera/feed_program.c \
 	src/camera/jpeg_split.c \
 	src/camera/jpeg_split.h \
+	src/camera/recipe.c \
+	src/camera/recipe.h \
 	src/camera/transfer.c \
 	src/camera/transfer.h
 

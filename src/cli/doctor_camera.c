@@ -11,7 +11,7 @@
 #define INTERVAL 0.5
 #define FRAMES 4 /* at least, of a live camera, whose exposure must settle */
 #define MOST_FRAMES 8
-#define FAILURES 2 /* a webcam is tried in two ways */
+#define FAILURES 2 /* of a stream, so that stills have had their turn */
 
 #define FEWEST_PIXELS 14 /* between lines */
 #define MOST_DOUBTFUL 0.02
@@ -68,8 +68,8 @@ static const char *advice_for(const char *source)
 		return "Install rpicam-apps, check the cable, and try 'rpicam-hello "
 		       "--list-cameras'.";
 	if (g_str_has_prefix(source, "/dev/"))
-		return "Install ffmpeg, plug the webcam in, try the other /dev/video numbers, and "
-		       "be in the group video.";
+		return "Install ffmpeg, be in the group video, and take the webcam's index0 from "
+		       "/dev/v4l/by-id. A camera on a ribbon cable is rpicam.";
 	if (g_file_test(source, G_FILE_TEST_EXISTS))
 		return "Name a video that ffmpeg plays, or a folder of JPEG or PNG pictures.";
 	return "Check the address, open it in a browser and close that again; a password goes in "

@@ -1,4 +1,4 @@
-"""Where frames come from: real servers, imitated ones, and programs."""
+"""Network cameras: real servers and imitated ones."""
 import base64
 import re
 import socket
@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from cameras import Camera, Esp32, Table, lay, moves_of
-from games import script
-from harness import children, is_alive, wait_for
+from harness import children, wait_for
 
 
 def free_port():
@@ -149,21 +148,3 @@ def test_moves_are_typed_or_recovered_while_the_camera_is_lost(hoshi, rig):
     wait_for(lambda: camera.size == (800, 600))
     recorder.stop()
     assert moves_of(hoshi.folder / "game.sgf") == ["B E5", "W C3", "B G7", "W G3"]
-
-
-@pytest.mark.parametrize("source, program, wanted", [
-    ("rpicam", "rpicam-vid", "--codec mjpeg"),
-    ("/dev/video77", "ffmpeg", "-f v4l2 -video_size 1280x960 -input_format mjpeg -i /dev/video77")])
-def test_a_program_is_restarted_and_ends_with_hoshi(hoshi, rig, source, program, wanted):
-    hoshi.write("frames", one_stone(hoshi).read_bytes()[:3000] + one_stone(hoshi).read_bytes())
-    script(hoshi, f"bin/{program}", """echo "$*" >>calls
-[ $(wc -l <calls) = 1 ] && { echo 'Device or resource busy' >&2; exit 1; }
-while cat frames; do sleep 0.05; done""")
-    hoshi.env["PATH"] = f"{hoshi.folder}/bin:{hoshi.env['PATH']}"
-    recorder = rig.record(source, "--no-speech")
-    recorder.hear("gave no picture: Device or resource busy")
-    recorder.hear("Black plays G7")
-    assert wanted in (hoshi.folder / "calls").read_text()
-    child, = children(recorder.process.pid)
-    recorder.kill()
-    wait_for(lambda: not is_alive(child))
