@@ -84,6 +84,19 @@ def test_another_board_may_follow_a_long_absence(hoshi):
     assert moves_of(hoshi.folder / "game-2.sgf") == ["B K10"]
 
 
+@pytest.mark.parametrize("seed, bump", [(2, (1, 0, 0)), (4, (1, 1, 0))])
+def test_a_board_pushed_one_line_out_of_a_tight_picture_gains_no_stones(hoshi, seed, bump):
+    before, after = [*OPENING, "B C7", "W E2", "B B5", "W H5"], ["B E7", "W D4", "B H7", "W F4"]
+    table = Table(9, seed, margin=0.25, tilt=0, turn=0)
+    frames = list(time_lapse(table, before))
+    table.shot["bump"] = bump
+    frames += time_lapse(table, [], each=4)
+    del table.shot["bump"]
+    frames += time_lapse(table, after, each=2)
+    hoshi.run("record", film(hoshi.folder / "film", frames), "-o", "game.sgf")
+    assert moves_of(hoshi.folder / "game.sgf") == before + after
+
+
 def test_bad_frames_are_named_and_passed_over(hoshi):
     frames = list(time_lapse(Table(), OPENING))
     frames[2:2] = frames[-1][:2000], b"", frames[-1] + bytes(16 << 20)
