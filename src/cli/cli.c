@@ -10,9 +10,19 @@
 #include "base/loop.h"
 #include "config.h"
 
+char *cli_elide(const char *text, const char *pattern)
+{
+	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+
+	return g_regex_replace_literal(regex, text, -1, 0, "...", 0, NULL);
+}
+
 int cli_fail(const GError *error)
 {
-	complain("%s", error->message);
+	/* A camera's address may have been typed in place of anything else. */
+	g_autofree char *message = cli_elide(error->message, "://[^\\s/:]*:\\K\\S+(?=@)");
+
+	complain("%s", message);
 	return g_error_matches(error, HOSHI_ERROR, ERROR_USAGE) ? EXIT_USAGE : EXIT_FAILURE;
 }
 
@@ -23,7 +33,7 @@ void cli_report_file_error(const struct settings *settings, const char *path, co
 
 	if (settings_flag(settings, "json"))
 		json_print(object);
-	complain("%s", error->message);
+	cli_fail(error);
 }
 
 /* Finds the first word that is not an option, and takes it out if it names a subcommand. */

@@ -27,6 +27,8 @@ extern const struct subcommand *const subcommands[]; /* ends with NULL */
 
 int cli_main(int argc, char **argv);
 
+/* For what may be a password: the text with "..." for each match. The caller frees it. */
+char *cli_elide(const char *text, const char *pattern);
 /* Prints the error. Returns the exit status that goes with it. */
 int cli_fail(const GError *error);
 /* For one file of several: the message, and with --json an object of `file` and `error`. */

@@ -9,6 +9,9 @@
 #include "engine/spec.h"
 #include "session/setup.h"
 
+/* Whatever follows a name that is not understood may be a password. */
+#define AFTER_NAME "[^=:\\s]*[=:\\s]\\K"
+
 static bool check_encoding(const char *name, GError **error)
 {
 	return charset_is_known(name) ||
@@ -71,6 +74,11 @@ static gboolean take_option(const char *typed, const char *value, void *data, GE
 				    : typed[1] != setting->letter)
 			continue;
 		if (value && !setting_check(setting, value, error)) {
+			if (g_str_has_prefix(value,
+					     "--")) { /* the next option, maybe with a password */
+				g_clear_error(error);
+				fail(error, "its value is missing");
+			}
 			g_prefix_error(error, "%s: ", typed);
 			return FALSE;
 		}
@@ -130,8 +138,12 @@ static bool read_command_line(const struct subcommand *subcommand, struct settin
 	g_option_context_set_main_group(context, group);
 	if (g_option_context_parse_strv(context, words, &cause))
 		return true;
-	return fail_as(error, ERROR_USAGE, "%s%s", cause->message,
-		       cause->domain == G_OPTION_ERROR ? "; try --help" : "");
+	if (cause->domain != G_OPTION_ERROR)
+		return fail_as(error, ERROR_USAGE, "%s", cause->message);
+
+	g_autofree char *message = cli_elide(cause->message, " -" AFTER_NAME ".+");
+
+	return fail_as(error, ERROR_USAGE, "%s; try --help", message);
 }
 
 /* Sections other than [keys] and [engine NAME] only group settings for the eye. */
@@ -144,7 +156,9 @@ static bool take_default(struct settings *settings, const char *path,
 	const struct setting *setting = find_anywhere(entry->name);
 
 	if (!setting || setting->option_only) {
-		complain("%s: '%s' is ignored: %s", path, entry->name,
+		g_autofree char *name = cli_elide(entry->name, ":\\K.+");
+
+		complain("%s: '%s' is ignored: %s", path, name,
 			 setting ? "it is only for the command line" : "there is no such setting");
 		return true;
 	}
@@ -164,10 +178,15 @@ static bool read_config(struct settings *settings, GError **error)
 	if (chosen && !g_file_test(path, G_FILE_TEST_EXISTS))
 		return fail(error, "%s: No such file or directory", path);
 
-	GPtrArray *entries = config_read(path, error);
+	g_autoptr(GError) cause = NULL;
+	GPtrArray *entries = config_read(path, &cause);
 
-	if (!entries)
-		return false;
+	if (!entries) {
+		/* GLib quotes a line that it cannot read. */
+		g_autofree char *message = cli_elide(cause->message, "“" AFTER_NAME ".+(?=”)");
+
+		return fail(error, "%s", message);
+	}
 	g_ptr_array_unref(settings->config);
 	settings->config = entries;
 	for (guint i = 0; i < entries->len; i++)
