@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from cameras import Esp32, Table, lay, moves_of
+from cameras import COLUMNS, Esp32, Table, lay, moves_of
 from games import script, small_network  # noqa: F401
 from harness import PATIENCE, wait_for
 
@@ -197,3 +197,41 @@ def test_the_camera_takes_a_seat_in_a_room(hoshi, rig, serve, background):
     hoshi.run("join", server.address, "club", "-c", "C3")
     lay(camera, "W C3", "B G7")
     assert json.loads(seated.communicate(timeout=PATIENCE)[0].splitlines()[-1])["move"] == 3
+
+
+def test_a_recorder_shares_its_games_with_a_server_that_starts_late(hoshi, rig, serve):
+    server = serve()
+    server.kill()
+    camera = rig.camera()
+    recorder = rig.record(camera.url, "--share", f"{server.address}/club", "-o", "game.sgf",
+                          "--no-speech")
+    recorder.hear("I see a board")
+    lay(camera, "B E5")
+    recorder.hear("Black plays E5")
+    server.start()
+    recorder.hear("The game is relayed again")
+    spectator = server.join(role="watch")
+
+    def see(*stones):
+        def is_shown():
+            board = hoshi.last("state", "join", server.address, "club", "--role=watch")["board"]
+            return [f"{'BW'['XO'.index(stone)]} {COLUMNS[x]}{9 - y}" for y, row in enumerate(board)
+                    for x, stone in enumerate(row) if stone != "."] == list(stones)
+        wait_for(is_shown, recorder.log)
+
+    see("B E5")
+    lay(camera, "W C3")
+    spectator.expect("move", number=2, color="W", point="C3")
+    camera.table.lift("C3")
+    lay(camera, "W G7")
+    see("W G7", "B E5")
+    hoshi.run("send", "resign")
+    spectator.expect("end", result="W+R")
+    camera.table.lift("E5", "G7")
+    camera.show()
+    see()
+    lay(camera, "B D4")
+    see("B D4")
+    recorder.stop()
+    assert [moves_of(path) for path in server.games()] == [["B E5", "W G7"]]
+    assert moves_of(hoshi.folder / "game.sgf") == ["B E5", "W G7"]
