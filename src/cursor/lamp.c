@@ -5,8 +5,8 @@
 
 #define PULSE_SECONDS 0.03 /* SDL has no descriptor to wait on */
 #define BLIND_SECONDS 1.0
-#define RETRY_SECONDS 20.0 /* a hand may have been in the way */
-#define MOST_RETRIES 2
+#define MOST_RETRIES 2 /* a hand may have been in the way */
+#define NO_CALIBRATION "the markers gave no calibration: %s; "
 
 static void show(void *data, const struct calibration *calibration, const struct scene *scene)
 {
@@ -78,12 +78,15 @@ static void on_surveyed(void *data, const struct calibration *found, const GErro
 		lamp_keep(lamp, found);
 	g_clear_pointer(&lamp->survey, survey_free);
 	lamp_refresh(lamp);
-	if (error)
-		complain("the markers gave no calibration: %s", error->message);
-	else
+	if (!error) {
 		puts(found ? "Calibrated by markers" : "The calibration holds");
-	if (error && !lamp->options->no_markers && lamp->retries++ < MOST_RETRIES)
-		timer_start(lamp->retry, RETRY_SECONDS);
+	} else if (!lamp->options->no_markers && lamp->retries++ < MOST_RETRIES) {
+		complain(NO_CALIBRATION "trying again in %g s", error->message,
+			 lamp->options->retry);
+		timer_start(lamp->retry, lamp->options->retry);
+	} else {
+		complain(NO_CALIBRATION "press m to try again", error->message);
+	}
 }
 
 void lamp_survey(struct lamp *lamp, bool trusting)

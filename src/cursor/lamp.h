@@ -9,6 +9,7 @@ struct lamp_options {
 	int display;
 	char *name, *path;
 	gboolean by_hand, no_markers;
+	double retry; /* seconds, after markers have failed */
 };
 
 struct lamp {

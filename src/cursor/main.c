@@ -10,6 +10,8 @@
 #include "net/runtime.h"
 
 #define EXIT_USAGE 2
+#define USUAL_RETRY 20
+#define LONGEST_RETRY 3600
 
 static bool run(struct lamp_options *options, char ***words, GError **error)
 {
@@ -24,6 +26,8 @@ static bool run(struct lamp_options *options, char ***words, GError **error)
 		  "Begin by setting the four corners" },
 		{ "no-markers", 0, 0, G_OPTION_ARG_NONE, &options->no_markers,
 		  "Do not calibrate by the camera unasked" },
+		{ "retry", 0, 0, G_OPTION_ARG_DOUBLE, &options->retry,
+		  "The wait before markers that failed are tried again (20)", "SECONDS" },
 		{ "calibration", 0, 0, G_OPTION_ARG_FILENAME, &options->path,
 		  "Keep the calibration in this file", "FILE" },
 		{ "version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version" },
@@ -40,6 +44,9 @@ static bool run(struct lamp_options *options, char ***words, GError **error)
 		return fail_as(error, ERROR_USAGE, "%s; try --help", cause->message);
 	if ((*words)[1])
 		return fail_as(error, ERROR_USAGE, "usage: hoshi-cursor [OPTIONS]");
+	if (!(options->retry >= 0 && options->retry <= LONGEST_RETRY))
+		return fail_as(error, ERROR_USAGE, "--retry: give a number from 0 to %d",
+			       LONGEST_RETRY);
 	if (options->name && !runtime_check_name(options->name, error))
 		return false;
 	if (version)
@@ -53,7 +60,7 @@ int main(int argc, char **argv)
 {
 	g_auto(GStrv) words = g_strdupv(argv);
 	g_autoptr(GError) error = NULL;
-	struct lamp_options options = { 0 };
+	struct lamp_options options = { .retry = USUAL_RETRY };
 
 	setlocale(LC_CTYPE, "");
 	signal(SIGPIPE, SIG_IGN);

@@ -17,6 +17,7 @@ pytestmark = pytest.mark.skipif(not built_with("cursor"), reason="built --withou
 needs_camera = pytest.mark.skipif(not built_with("camera"), reason="built --without-camera")
 
 ASKEW = [[212, 74], [633, 103], [602, 547], [181, 518]]
+TOO_WIDE = [[60, 100], [740, 100], [740, 500], [60, 500]]  # for any board
 
 
 def calibration(corners, screen=(WIDTH, HEIGHT)):
@@ -166,8 +167,8 @@ def test_displays_and_wrong_usage(lit_room):
     hoshi = lit_room.hoshi
     assert run_cursor(hoshi, "--list", status=0).startswith(f"0  {WIDTH}x{HEIGHT}")
     assert "no display 1" in run_cursor(hoshi, "--display", "1", status=1)
-    for wrong in ["--display", "left"], ["--name", "../x"], ["game.sgf"], ["--bright"]:
-        run_cursor(hoshi, *wrong, status=2)
+    for wrong in "--display left", "--name ../x", "game.sgf", "--bright", "--retry=-1":
+        run_cursor(hoshi, *wrong.split(), status=2)
     hoshi.env["SDL_VIDEODRIVER"] = "offscreen"  # which SDL falls back on
     assert "no screen was found" in run_cursor(hoshi, status=1)
 
@@ -200,7 +201,7 @@ def test_markers_calibrate_it_and_again_after_a_bump(room):
 @needs_camera
 def test_markers_that_fit_no_grid_keep_the_old_calibration_until_m_is_pressed(room):
     room.hoshi.write(CALIBRATION, calibration(SQUARE))
-    room.corners = [[60, 100], [740, 100], [740, 500], [60, 500]]  # no board is that wide
+    room.corners = TOO_WIDE
     room.start_recorder()
     room.start_cursor()
     room.hear("the markers gave no calibration: the markers that the camera saw fit no grid")
@@ -209,6 +210,23 @@ def test_markers_that_fit_no_grid_keep_the_old_calibration_until_m_is_pressed(ro
     room.corners = ASKEW
     room.monitor.do("key", "m")
     room.hear("Calibrated by markers")
+    assert room.error() < 5
+
+
+@needs_camera
+def test_markers_are_tried_three_times_and_afresh_once_the_board_is_found_again(room):
+    def take():
+        room.corners = TOO_WIDE if room.log.read_text().count("fit no grid") < 4 else ASKEW
+        return Room.take(room)
+
+    room.take = take
+    room.start_recorder()
+    room.start_cursor("--retry", 0.01)
+    room.hear("fit no grid; press m to try again")
+    assert room.log.read_text().count("fit no grid; trying again in 0.01 s") == 2
+    room.send("camera find")
+    room.hear("Calibrated by markers")
+    assert room.log.read_text().count("fit no grid; trying again") == 3
     assert room.error() < 5
 
 
