@@ -1,14 +1,16 @@
 /* `hoshi [FILE]...`: the board itself, behind the screen, plain lines or a script. */
 #include "base/error.h"
+#include "base/text.h"
 #include "cli/app.h"
 #include "cli/cli.h"
 #include "session/autosave.h"
+#include "session/history.h"
 #include "session/setup.h"
 #include "tui/screen.h"
 
 static const struct setting board_settings[] = {
-	{ "resume", NULL, "Continue the newest interrupted game", SETTING_FLAG,
-	  .option_only = true },
+	{ "resume", NULL, "Continue the newest interrupted game, or the edits to FILE",
+	  SETTING_FLAG, .option_only = true },
 	{ 0 },
 };
 
@@ -43,8 +45,9 @@ static bool open_game(struct app *app, char **files, GError **error)
 	struct session *session = app->session;
 
 	if (settings_flag(session->settings, "resume"))
-		return files[0] ? fail_as(error, ERROR_USAGE, "--resume takes no file")
-				: autosave_recover(session, error);
+		return files[0] && files[1]
+			       ? fail_as(error, ERROR_USAGE, "--resume takes one file at most")
+			       : autosave_recover(session, files[0], error);
 	if (files[0] && (files[1] || (app->screen && g_file_test(files[0], G_FILE_TEST_IS_DIR))))
 		return open_list(app, files, error);
 	if (files[0])
@@ -67,8 +70,14 @@ static int run_board(struct settings *settings, char **files)
 		autosave_start(app->session);
 
 	int status = app && open_game(app, files, &error) ? app_run(app) : EXIT_FAILURE;
+	/* A game that was given no file has been saved to a name of Hoshi's choosing. */
+	bool is_news = app && app->screen && !files[0] && app->session->path &&
+		       !edit_is_unsaved(app->session);
+	g_autofree char *saved = is_news ? text_clean_line(app->session->path) : NULL;
 
 	app_free(app);
+	if (saved)
+		printf("The game is in %s\n", saved);
 	if (error && settings_flag(settings, "json")) {
 		json_auto_t *outcome =
 			json_pack("{sbsoso}", "ok", false, "file", json_text(files[0]), "error",

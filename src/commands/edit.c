@@ -5,6 +5,13 @@
 #include "session/player.h"
 #include "session/turns.h"
 
+/* After two passes nobody moves, and a person at the board is asked about the count again. */
+static bool reopens_count(const struct session *session)
+{
+	return session->interactive && session->live->position.passes >= 2 &&
+	       (!session->players[BLACK] || !session->players[WHITE]);
+}
+
 static enum job_status run_undo(struct job *job)
 {
 	struct session *session = job->session;
@@ -17,7 +24,7 @@ static enum job_status run_undo(struct job *job)
 		const struct player *next = session->players[session->live->position.to_play];
 
 		/* An engine that moved again at once would wipe out the redo. */
-		session->paused = next && next->engine;
+		session->paused = next && next->engine && !reopens_count(session);
 		session->resumed_at = 0;
 	}
 	turns_advance(session);

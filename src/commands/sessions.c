@@ -34,7 +34,7 @@ static enum job_status run_recover(struct job *job)
 {
 	if (!job_may_discard(job))
 		return JOB_DONE;
-	return autosave_recover(job->session, &job->error) ? turns_await(job) : JOB_FAILED;
+	return autosave_recover(job->session, NULL, &job->error) ? turns_await(job) : JOB_FAILED;
 }
 
 const struct command session_commands[] = {

@@ -155,9 +155,10 @@ void autosave_free(struct autosave *autosave)
 	g_free(autosave);
 }
 
-char *autosave_describe_newest(void)
+/* When the newest of a file, or of any, was written; or NULL. The caller frees it. */
+static char *describe_time(const char *file)
 {
-	struct slot *slot = slot_find_before(G_MAXINT64);
+	struct slot *slot = slot_find_before(G_MAXINT64, file);
 
 	if (!slot)
 		return NULL;
@@ -165,14 +166,32 @@ char *autosave_describe_newest(void)
 	g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(slot->written / 1000000000);
 
 	slot_release(slot);
-	return g_date_time_format(time, "the game of %-d %b, %H:%M");
+	return g_date_time_format(time, "%-d %b, %H:%M");
 }
 
-bool autosave_recover(struct session *session, GError **error)
+char *autosave_describe_newest(void)
+{
+	g_autofree char *time = describe_time(NULL);
+
+	return time ? g_strconcat("the game of ", time, NULL) : NULL;
+}
+
+void autosave_mention(struct session *session)
+{
+	g_autofree char *time =
+		session->autosave && session->path ? describe_time(session->path) : NULL;
+
+	if (time)
+		session_say(session, EVENT_WARNING,
+			    "Your unsaved edits of %s are kept; 'recover' opens them", time);
+}
+
+static bool open_newest(struct session *session, const char *file)
 {
 	struct slot *slot;
 
-	for (gint64 before = G_MAXINT64; (slot = slot_find_before(before)); slot_release(slot)) {
+	for (gint64 before = G_MAXINT64; (slot = slot_find_before(before, file));
+	     slot_release(slot)) {
 		g_autoptr(GError) cause = NULL;
 
 		if (snapshot_open(session, slot->path, &cause)) {
@@ -185,5 +204,14 @@ bool autosave_recover(struct session *session, GError **error)
 		session_say(session, EVENT_WARNING, "%s", cause->message);
 		before = slot->written;
 	}
-	return fail(error, "there is no interrupted game to resume");
+	return false;
+}
+
+bool autosave_recover(struct session *session, const char *file, GError **error)
+{
+	if (file)
+		return open_newest(session, file) ||
+		       fail(error, "%s has no unsaved edits to resume", file);
+	return (session->path && open_newest(session, session->path)) ||
+	       open_newest(session, NULL) || fail(error, "there is no interrupted game to resume");
 }

@@ -12,8 +12,13 @@ void autosave_keep(struct session *session);
 
 /* "the game of 26 Dec, 14:05", or NULL if no autosave is free to resume. The caller frees it. */
 char *autosave_describe_newest(void);
-/* Continues the newest autosave that no other Hoshi holds. A script works on a copy. */
-bool autosave_recover(struct session *session, GError **error);
+/* Says so if the file just opened has edits that never reached it. */
+void autosave_mention(struct session *session);
+/*
+ * Continues the newest autosave that no other Hoshi holds: that of `file`, or if that is NULL, of
+ * the session's file before any other. A script works on a copy.
+ */
+bool autosave_recover(struct session *session, const char *file, GError **error);
 
 /* For session.c: the record is about to go; and, after the last write, so is the session. */
 void autosave_close(struct session *session);

@@ -8,6 +8,7 @@
 #include "record/property.h"
 #include "record/time_properties.h"
 #include "rules/handicap.h"
+#include "session/autosave.h"
 #include "session/clocks.h"
 #include "session/drill.h"
 #include "session/player.h"
@@ -300,5 +301,6 @@ bool session_load(struct session *session, const char *path, GError **error)
 	for (guint i = 0; i < record->warnings->len; i++)
 		session_say(session, EVENT_WARNING, "%s: %s", path,
 			    (char *)record->warnings->pdata[i]);
+	autosave_mention(session);
 	return true;
 }

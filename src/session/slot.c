@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "session/snapshot.h"
 
 #define FOLDER "autosave"
 
@@ -62,7 +63,7 @@ gint64 time_written(const char *path)
 	return (gint64)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
 }
 
-struct slot *slot_find_before(gint64 written)
+struct slot *slot_find_before(gint64 written, const char *file)
 {
 	g_autofree char *folder = file_in_data(FOLDER);
 	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
@@ -74,7 +75,7 @@ struct slot *slot_find_before(gint64 written)
 		gint64 time = file_has_ending(name, ".sgf") ? time_written(path) : 0;
 
 		if (time < written && time > (newest ? newest->written : 0) &&
-		    (slot = take(path, 0))) {
+		    (!file || snapshot_is_of(path, file)) && (slot = take(path, 0))) {
 			slot_release(newest);
 			newest = slot;
 		}

@@ -12,8 +12,11 @@ struct slot {
 
 /* A name that nobody else has, for a file that does not exist yet. */
 struct slot *slot_new(GError **error);
-/* The most recently written that nobody holds, of those before `written`. NULL if there is none. */
-struct slot *slot_find_before(gint64 written);
+/*
+ * The most recently written that nobody holds, of those before `written` that are of the user's
+ * `file`, or of any if that is NULL. NULL if there is none.
+ */
+struct slot *slot_find_before(gint64 written, const char *file);
 void slot_release(struct slot *slot);
 
 /* Unix time in nanoseconds, or 0 if there is no such file. */

@@ -1,6 +1,7 @@
 #include "session/snapshot.h"
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/json.h"
 #include "record/load.h"
 #include "record/property.h"
@@ -16,6 +17,7 @@
 
 #define PROPERTY "HOAS"
 #define FORMAT_VERSION 1
+#define HEAD_BYTES 32768 /* room for the longest path, escaped, and for two engines */
 
 static const char *const seat_keys[] = { NULL, "black", "white" };
 
@@ -121,6 +123,19 @@ static char *own_file(const json_t *state, const char *snapshot)
 	g_autofree char *path = uri ? g_filename_from_uri(uri, NULL, NULL) : NULL;
 
 	return path && time_written(path) <= time_written(snapshot) ? g_steal_pointer(&path) : NULL;
+}
+
+bool snapshot_is_of(const char *path, const char *file)
+{
+	g_autoptr(GMappedFile) whole = g_mapped_file_new(path, FALSE, NULL);
+	size_t length = whole ? MIN(g_mapped_file_get_length(whole), HEAD_BYTES) : 0;
+	g_autofree char *head = g_strndup(length ? g_mapped_file_get_contents(whole) : "", length);
+	struct record *record = record_new();
+	json_auto_t *state = sgf_read(record, head, NULL) ? take_state(record) : NULL;
+	g_autofree char *own = own_file(state, path);
+
+	record_free(record);
+	return own && file_is_same(own, file) && !json_is_false(json_object_get(state, "unsaved"));
 }
 
 static void restore_options(struct settings *settings, const json_t *options)

@@ -60,6 +60,46 @@ def test_resume_brings_back_players_and_clocks(hoshi, terminal):
     assert len(autosaves(hoshi)) == 1 and "OT[3x30" in autosaves(hoshi)[0].read_text()
 
 
+def test_a_file_finds_its_own_unsaved_edits(hoshi):
+    for name in "a]\\é.sgf", "b.sgf":
+        with start_plain(hoshi, hoshi.write(name, "(;SZ[9];B[ee])")) as process:
+            process.stdin.write(f"comment 'about {name[0]}'\n")
+            wait_for(lambda: any(f"about {name[0]}" in p.read_text() for p in autosaves(hoshi)))
+            process.kill()
+    assert hoshi.last("state", "--resume")["comment"] == "about b"
+    assert hoshi.last("state", "--resume", "a]\\é.sgf")["comment"] == "about a"
+    other = hoshi.write("c.sgf", "(;SZ[9])")
+    assert "no unsaved edits" in hoshi.run("--resume", other, "-c", "state", status=1).stderr
+    assert "unsaved edits" not in hoshi.run("--plain", other, stdin="quit\n").stdout
+    said = hoshi.run("--plain", "a]\\é.sgf", stdin="recover\nsave\nquit\n").stdout
+    assert "Your unsaved edits of" in said
+    assert "C[about a]" in (hoshi.folder / "a]\\é.sgf").read_text()
+
+
+def test_quitting_says_where_an_unnamed_game_went(hoshi, terminal):
+    screen = terminal("--size", 9, "--white", "human")
+    screen.see("Black to play")
+    screen.keys("Enter", "q")
+    screen.see("Save")
+    screen.keys("y")
+    assert screen.exit_status() == 0
+    [path] = hoshi.home.glob(".local/share/hoshi/games/*.sgf")
+    assert f"The game is in {path}" in screen.tmux("capture-pane", "-pJ", "-S", "-")
+
+
+def test_undoing_the_result_reopens_the_count(hoshi, terminal):
+    screen = terminal("--size", 5, "--komi", 0.5, "--white", fake_engine("pass"))
+    screen.see("Black to play")
+    screen.keys("Enter")
+    screen.see("White passed")
+    screen.keys("p")
+    screen.see("Counting: are")
+    screen.keys("a")
+    screen.until(lambda text: "Counting" not in text)
+    screen.keys("u")
+    screen.see("Counting: are")
+
+
 def test_a_dropped_line_keeps_edits_apart_from_the_users_file(hoshi, terminal):
     path = hoshi.write("mine.sgf", "(;SZ[9];B[ee])")
     screen = terminal(path)
