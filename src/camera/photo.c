@@ -129,6 +129,7 @@ void photo_add_game(const struct photo *photo, const char *path, struct record *
 		"Read from %s.%s\n%s", name,
 		*doubts ? " Please check the points marked with a cross." : "", doubts);
 
+	node_set_text(record, root, "DT", NULL); /* the day of the scan is not that of the game */
 	node_set_points(record, root, "AB", board, board->at, BLACK);
 	node_set_points(record, root, "AW", board, board->at, WHITE);
 	node_set_points(record, root, "MA", board, photo->doubtful, true);

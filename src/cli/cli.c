@@ -6,9 +6,11 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/json.h"
 #include "base/loop.h"
 #include "config.h"
+#include "record/export.h"
 
 char *cli_elide(const char *text, const char *pattern)
 {
@@ -24,6 +26,18 @@ int cli_fail(const GError *error)
 
 	complain("%s", message);
 	return g_error_matches(error, HOSHI_ERROR, ERROR_USAGE) ? EXIT_USAGE : EXIT_FAILURE;
+}
+
+bool cli_write_over(const char *path, const GString *text, GError **error)
+{
+	g_autofree char *note = NULL;
+
+	if (!export_keep_displaced(path, text, &note, error) ||
+	    !file_write(path, text->str, text->len, error))
+		return false;
+	if (note)
+		complain("%s", note);
+	return true;
 }
 
 void cli_report_file_error(const struct settings *settings, const char *path, const GError *error)

@@ -31,8 +31,13 @@ int cli_main(int argc, char **argv);
 char *cli_elide(const char *text, const char *pattern);
 /* Prints the error. Returns the exit status that goes with it. */
 int cli_fail(const GError *error);
+/* file_write(), which keeps a record that it displaces, and says so. */
+bool cli_write_over(const char *path, const GString *text, GError **error);
 /* For one file of several: the message, and with --json an object of `file` and `error`. */
 void cli_report_file_error(const struct settings *settings, const char *path, const GError *error);
+
+/* folders.c. The paths, with the records in and below each folder in its place. */
+char **cli_expand_folders(char **paths, GError **error);
 
 /* options.c. Takes the options out of *arguments, and reads the config. */
 bool options_parse(const struct subcommand *subcommand, struct settings *settings,

@@ -108,8 +108,12 @@ static bool convert(const struct settings *settings, const char *in, const char 
 		g_prefix_error(error, "%s: ", in);
 		return false;
 	}
+
+	bool is_meant = settings_flag(settings, "force") || file_is_same(in, out);
+
 	if (!may_write(settings, in, out, format, error) ||
-	    !file_write(out, text->str, text->len, error))
+	    !(is_meant ? file_write(out, text->str, text->len, error)
+		       : cli_write_over(out, text, error)))
 		return false;
 
 	json_auto_t *done = json_pack("{soso}", "file", json_text(in), "output", json_text(out));
@@ -171,8 +175,11 @@ static int run_convert(struct settings *settings, char **files)
 	}
 	if (!choose_format(settings, into_folder ? NULL : files[1], &format, &error))
 		return cli_fail(error);
-	if (into_folder)
-		return convert_into(settings, files, format);
+	if (into_folder) {
+		g_auto(GStrv) records = cli_expand_folders(files, &error);
+
+		return records ? convert_into(settings, records, format) : cli_fail(error);
+	}
 	if (convert(settings, files[0], files[1], format, &error))
 		return EXIT_SUCCESS;
 	cli_report_file_error(settings, files[0], error);

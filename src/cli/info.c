@@ -195,11 +195,15 @@ static bool report(const struct settings *settings, const char *path,
 	return true;
 }
 
-static int run_info(struct settings *settings, char **files)
+static int run_info(struct settings *settings, char **paths)
 {
+	g_autoptr(GError) error = NULL;
+	g_auto(GStrv) records = cli_expand_folders(paths, &error);
 	bool good = true;
 
-	while (*files) {
+	if (!records)
+		return cli_fail(error);
+	for (char **files = records; *files;) {
 		struct batch batch = { settings, files };
 
 		while (batch.count < BATCH_FILES && files[batch.count])

@@ -159,6 +159,10 @@ static void report(struct review *review, struct review_item *item)
 		if (item->file->games > 1)
 			complain("%s: only the first of its %zu games is reviewed", item->path,
 				 item->file->games);
+		if (item->positions == 0 && (settings_option(review->settings, "visits") ||
+					     settings_option(review->settings, "move-time")))
+			complain("%s: its review was finished already; --force redoes it",
+				 item->path);
 		review_report_print(item->file, settings_flag(review->settings, "json"));
 	}
 	g_clear_pointer(&item->file, review_file_free);
@@ -216,9 +220,14 @@ static void on_interrupt(void *data)
 
 static int run_review(struct settings *settings, char **paths)
 {
+	g_autoptr(GError) error = NULL;
+	g_auto(GStrv) records = cli_expand_folders(paths, &error);
 	struct review review = { settings };
 
-	review_plan_init(&review.plan, settings, paths);
+	if (!records)
+		return cli_fail(error);
+	review_plan_init(&review.plan, settings, records,
+			 paths[1] || g_file_test(*paths, G_FILE_TEST_IS_DIR));
 	review.progress = progress_new(review.plan.positions, on_interrupt, &review);
 	review.wake = timer_new(work, &review);
 	if (review.plan.positions > 0)

@@ -72,7 +72,8 @@ static void measure(struct review_plan *plan, struct review_item *item,
 		g_clear_pointer(&item->file, review_file_free);
 }
 
-void review_plan_init(struct review_plan *plan, const struct settings *settings, char **paths)
+void review_plan_init(struct review_plan *plan, const struct settings *settings, char **paths,
+		      bool several)
 {
 	const char *wanted = settings_option(settings, "output");
 	g_autoptr(GHashTable) outputs = list_outputs(paths, wanted);
@@ -90,7 +91,7 @@ void review_plan_init(struct review_plan *plan, const struct settings *settings,
 		bool in_place = !wanted && review_file_is_output(*path);
 
 		*item = (struct review_item){ *path };
-		item->output = in_place ? g_strdup(*path) : choose_output(*path, wanted, paths[1]);
+		item->output = in_place ? g_strdup(*path) : choose_output(*path, wanted, several);
 		g_ptr_array_add(plan->items, item);
 		if (claim_output(item, claims))
 			measure(plan, item, settings);

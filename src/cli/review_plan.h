@@ -17,5 +17,7 @@ struct review_plan {
 	int lines; /* of the largest Go board */
 };
 
-void review_plan_init(struct review_plan *plan, const struct settings *settings, char **paths);
+/* With `several`, -o names a folder. */
+void review_plan_init(struct review_plan *plan, const struct settings *settings, char **paths,
+		      bool several);
 void review_plan_clear(struct review_plan *plan);

@@ -8,13 +8,14 @@
 #include "camera/photo.h"
 #include "cli/cli.h"
 #include "record/board_text.h"
-#include "record/load.h"
+#include "record/export.h"
+#include "record/sgf.h"
 #include "rules/notation.h"
 
 #define OVERLAY_CELL 40 /* pixels */
 
 static const struct setting scan_settings[] = {
-	{ "output", "OUT.sgf", "Write the positions as SGF, a game for each photograph",
+	{ "output", "OUT.sgf", "Write the positions as SGF, or one as a .txt or .svg diagram",
 	  .letter = 'o', .option_only = true },
 	{ "overlay", "OUT.png", "Draw what was seen on the straightened board",
 	  .option_only = true },
@@ -104,13 +105,18 @@ static bool scan_one(struct scanner *scanner, const char *path, bool titled, str
 }
 
 /* `hoshi scan -o *.jpg` and `--overlay a.png a.png` must not cost a photograph. */
-static bool check_outputs(const struct settings *settings, char **paths, GError **error)
+static bool check_outputs(const struct settings *settings, char **paths, enum export_format *format,
+			  GError **error)
 {
 	const char *output = settings_option(settings, "output");
 	const char *overlay = settings_option(settings, "overlay");
 
 	if (output && photo_is_picture(output))
 		return fail_as(error, ERROR_USAGE, "-o writes SGF, and %s names a picture", output);
+	if (output && !export_format_of(output, format, error))
+		return false;
+	if (*format != EXPORT_SGF && paths[1])
+		return fail_as(error, ERROR_USAGE, "a diagram takes one photograph at a time");
 	if (overlay && !file_has_ending(overlay, ".png"))
 		return fail_as(error, ERROR_USAGE, "--overlay writes a PNG, not %s", overlay);
 	if (overlay && paths[1])
@@ -120,14 +126,26 @@ static bool check_outputs(const struct settings *settings, char **paths, GError 
 	return true;
 }
 
+static bool write_positions(const struct record *record, const char *path,
+			    enum export_format format, GError **error)
+{
+	g_autoptr(GString) text =
+		format == EXPORT_SGF ? sgf_write(record)
+				     : export_diagram(record->games->pdata[0], format, NULL, error);
+
+	return text && cli_write_over(path, text, error);
+}
+
 static int run_scan(struct settings *settings, char **paths)
 {
 	const char *output = settings_option(settings, "output");
 	g_autoptr(GError) error = NULL;
 	struct scanner scanner;
+	enum export_format format = EXPORT_SGF;
 	int status = EXIT_SUCCESS;
 
-	if (!check_outputs(settings, paths, &error) || !scanner_open(&scanner, settings, &error))
+	if (!check_outputs(settings, paths, &format, &error) ||
+	    !scanner_open(&scanner, settings, &error))
 		return cli_fail(error);
 
 	struct record *record = record_new();
@@ -135,7 +153,7 @@ static int run_scan(struct settings *settings, char **paths)
 	for (char **path = paths; *path; path++)
 		if (!scan_one(&scanner, *path, paths[1] != NULL, output ? record : NULL))
 			status = EXIT_FAILURE;
-	if (record->games->len && !record_save(record, output, &error))
+	if (record->games->len && !write_positions(record, output, format, &error))
 		status = cli_fail(error);
 	record_free(record);
 	scanner_close(&scanner);

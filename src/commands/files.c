@@ -103,15 +103,22 @@ static enum job_status ask_to_replace(struct job *job, const char *command, cons
 }
 
 static enum job_status start_save(struct job *job, const char *path, enum export_format format,
-				  const char *moves)
+				  const char *moves, bool is_unasked)
 {
 	struct session *session = job->session;
 	bool whole = format == EXPORT_SGF;
 	GString *text = whole ? sgf_write(session->record)
 			      : export_diagram(session_node(session), format, moves, &job->error);
+	g_autofree char *note = NULL;
 
 	if (!text)
 		return JOB_FAILED;
+	if (is_unasked && !export_keep_displaced(path, text, &note, &job->error)) {
+		g_string_free(text, TRUE);
+		return JOB_FAILED;
+	}
+	if (note)
+		session_say(session, EVENT_WARNING, "%s", note);
 
 	struct save *save = g_new(struct save, 1);
 
@@ -146,9 +153,11 @@ static enum job_status run_save(struct job *job)
 		return job_fail(job, "the screen is in the way of standard output; name a file");
 
 	const char *reason = forced ? NULL : reason_to_ask(session, path, format);
+	/* The NAME.sgf of another format is a file that the user has not named. */
+	bool is_unasked = !forced && job->argc == 1 && session->record->foreign;
 
 	return reason ? ask_to_replace(job, command, path, reason)
-		      : start_save(job, path, format, moves);
+		      : start_save(job, path, format, moves, is_unasked);
 }
 
 static enum job_status run_quit(struct job *job)

@@ -68,7 +68,7 @@ static void resume(struct review_file *file)
 		return;
 	}
 	file->unsaved = true;
-	file->displaces = earlier != NULL;
+	file->displaces = g_file_test(file->output, G_FILE_TEST_IS_REGULAR);
 	record_free(earlier);
 	node_set_text(file->record, root_of(file->record), STAMP, stamp);
 }
@@ -176,7 +176,7 @@ void review_file_store(struct review_file *file, struct node *node, const struct
 	file->unsaved = true;
 }
 
-/* Its reader may have written in it. */
+/* It is another record, or a review in which its reader may have written. */
 static bool keep_displaced(struct review_file *file, GError **error)
 {
 	g_autofree char *backup = g_strconcat(file->output, "~", NULL);

@@ -280,5 +280,6 @@ void guest_add_commands(struct guest *guest, struct command_table *table)
 {
 	guest->own_player = command_find(table, "player", NULL);
 	command_table_add(table, NULL, room_commands, guest);
-	command_table_add_absent(table, "Not in a room", local_commands, "does not work in a room");
+	command_table_add_absent(table, "Not in a room", local_commands,
+				 "that does not work in a room, whose server keeps the game");
 }

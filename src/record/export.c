@@ -129,3 +129,24 @@ const char *export_danger(const char *path, const char *encoding)
 	record_free(record);
 	return danger;
 }
+
+bool export_keep_displaced(const char *path, const GString *text, char **note, GError **error)
+{
+	bool exists = !g_str_equal(path, "-") && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+	g_autoptr(GString) old = exists ? file_read(path, RECORD_LIMIT_MIB, NULL) : NULL;
+
+	if (!old || g_string_equal(old, text))
+		return true;
+
+	g_autoptr(GString) scratch = g_string_new_len(old->str, (gssize)old->len);
+	g_autofree char *backup = g_strconcat(path, "~", NULL);
+	struct record *record = record_parse(scratch, NULL, NULL);
+
+	if (!record)
+		return true;
+	record_free(record);
+	if (!file_write(backup, old->str, old->len, error))
+		return false;
+	*note = g_strdup_printf("%s held another record, which is now in %s", path, backup);
+	return true;
+}

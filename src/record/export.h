@@ -17,3 +17,8 @@ GString *export_diagram(struct node *node, enum export_format format, const char
 #define EXPORT_UNDECODED "has text in an uncertain charset (see --encoding)"
 /* What a file holds that writing over it would destroy, as "is not SGF"; NULL if nothing. */
 const char *export_danger(const char *path, const char *encoding);
+/*
+ * Before a write that nobody is asked about: if the file holds a record other than `text`, keeps a
+ * copy in PATH~. *note then says so, and is the caller's to free.
+ */
+bool export_keep_displaced(const char *path, const GString *text, char **note, GError **error);

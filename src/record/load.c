@@ -139,6 +139,17 @@ struct record *record_parse(GString *bytes, const char *encoding, GError **error
 	return record;
 }
 
+bool record_has_ending(const char *path)
+{
+	static const char *const endings[] = { ".sgf", ".sgfs", ".mgt", ".gib",
+					       ".ngf", ".ugf",  ".ugi", ".psq" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+		if (file_has_ending(path, endings[i]))
+			return true;
+	return false;
+}
+
 struct record *record_load(const char *path, const char *encoding, GError **error)
 {
 	g_autoptr(GString) bytes = file_read(path, RECORD_LIMIT_MIB, error);

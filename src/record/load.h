@@ -3,6 +3,9 @@
 
 #include "record/tree.h"
 
+/* Whether a file in a folder is worth reading. One that is named is known by its content. */
+bool record_has_ending(const char *path);
+
 /* `path` may be "-" for stdin. `encoding` overrides the record's charset, and may be NULL. */
 struct record *record_load(const char *path, const char *encoding, GError **error);
 /* The same for bytes in memory, which it changes. Its errors name no file. */

@@ -146,3 +146,35 @@ def test_a_record_named_txt_stays_a_record(hoshi):
     hoshi.run("-c", "save", path)
     assert "--force" in hoshi.run("-c", "save mail.txt", path, status=1).stderr
     assert hoshi.json("info", path)[0]["moves"] == 5
+
+
+def test_a_record_that_is_displaced_is_kept(hoshi):
+    first, second = hoshi.write("a.sgf", "(;SZ[9];B[aa])"), hoshi.write("b.sgf", "(;C[precious])")
+    backup = hoshi.folder / "b.sgf~"
+    assert "b.sgf~" in hoshi.run("convert", first, second).stderr
+    assert "B[aa]" in second.read_text() and backup.read_text() == "(;C[precious])"
+    assert hoshi.run("convert", first, second).stderr == ""
+    assert backup.read_text() == "(;C[precious])"
+    hoshi.run("convert", hoshi.write("c.sgf", "(;B[bb])"), second, "--force")
+    assert "B[bb]" in second.read_text() and backup.read_text() == "(;C[precious])"
+
+
+def test_a_bare_save_keeps_the_sgf_that_it_would_replace(hoshi):
+    hoshi.write("x.psq", "Piskvorky 15x15, 11:11, 0\n8,8,0\n")
+    target = hoshi.write("x.sgf", "(;C[precious])")
+    assert "x.sgf~" in hoshi.run("-c", "save; comment new; save", "x.psq").stderr
+    assert "C[new]" in target.read_text()
+    assert (hoshi.folder / "x.sgf~").read_text() == "(;C[precious])"
+
+
+def test_a_folder_stands_for_its_records(hoshi):
+    names = ["club/2.sgf", "club/10.SGF", "club/old/3.sgf"]
+    (hoshi.folder / "club/old").mkdir(parents=True)
+    for name in *names, "club/notes.txt", "club/._2.sgf":
+        hoshi.write(name, "(;SZ[9];B[aa])")
+    (hoshi.folder / "club/old/loop").symlink_to("..")
+    assert [each["file"] for each in hoshi.json("info", "club")] == names
+    assert [each["output"] for each in hoshi.json("convert", "club", "-o", "out")] == [
+        "out/2.sgf", "out/10.sgf", "out/3.sgf"]
+    (hoshi.folder / "empty").mkdir()
+    assert "empty: the folder holds no records" in hoshi.run("info", "empty", status=1).stderr

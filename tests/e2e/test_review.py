@@ -183,3 +183,12 @@ def test_progress_shows_on_a_terminal_only(hoshi, terminal):
     screen.until(lambda text: re.search(r"\[#* *\] +\d+% +0:\d\d:\d\d left  a.sgf", text))
     hoshi.write("b.sgf", sgf(["E5"]))
     assert hoshi.run("review", "b.sgf", "--visits", 1).stderr == ""
+
+
+def test_a_folder_is_reviewed_once_and_displaces_nothing(hoshi):
+    (hoshi.folder / "club").mkdir()
+    hoshi.write("club/game.sgf", sgf(OPENING[:2]))
+    hoshi.write("club/game.review.sgf", "(;C[precious])")
+    assert [each["output"] for each in review(hoshi, "club")] == ["club/game.review.sgf"]
+    assert text_of(hoshi, "club/game.review.sgf~") == "(;C[precious])"
+    assert "--force redoes it" in hoshi.run("review", "club", "--visits", 50).stderr

@@ -234,6 +234,9 @@ def test_text_sgf_and_overlay(hoshi, nine):
 
     hoshi.run("scan", "a.jpg", "-o", "a.sgf", "--overlay", "seen.png")
     assert hoshi.last("state", "a.sgf")["board"] == NINE
+    assert hoshi.json("info", "a.sgf")[0]["date"] is None
+    hoshi.run("scan", "a.jpg", "-o", "a.txt")
+    assert (hoshi.folder / "a.txt").read_text().startswith("$$")
     marks = {(0, 170, 0): ".", (255, 255, 255): "X", (0, 0, 0): "O"}
     dots = cv2.imread("seen.png")[40::40, 40::40]
     assert ["".join(marks[tuple(dot)] for dot in row) for row in dots] == NINE
