@@ -1,5 +1,4 @@
-/* Where frames come from. Part of the camera module; a feed belongs to one thread, and blocks it.
- */
+/* Where frames come from, in the camera module. A feed belongs to one thread, and blocks it. */
 #pragma once
 
 #include <glib.h>
@@ -52,7 +51,7 @@ struct feed *folder_feed_new(const struct feed_options *options, GError **error)
 struct feed *program_feed_new(const struct feed_options *options, GError **error);
 struct feed *http_feed_new(const struct feed_options *options, GError **error);
 
-double feed_now(void);
+double feed_now(void); /* in seconds; loop_seconds() is not in the module */
 void feed_set_trouble(struct feed *feed, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Sets `retry_at`: 1, 2, 4 and then always 8 seconds on. */
 void feed_back_off(struct feed *feed);

@@ -16,12 +16,13 @@ static GBytes *read_file(struct feed *feed, const char *name)
 	g_autofree char *path = g_build_filename(feed->name, name, NULL);
 	g_autoptr(GError) error = NULL;
 	GStatBuf status;
+	bool is_there = g_stat(path, &status) == 0;
 	char *content;
 	gsize length;
 
-	if (g_stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+	if (is_there && !S_ISREG(status.st_mode))
 		feed_set_trouble(feed, "%s is not a file", name);
-	else if (g_stat(path, &status) == 0 && status.st_size > FRAME_LIMIT_MIB << 20)
+	else if (is_there && status.st_size > FRAME_LIMIT_MIB << 20)
 		feed_set_trouble(feed, "%s is over the limit of %d MiB", name, FRAME_LIMIT_MIB);
 	else if (g_file_get_contents(path, &content, &length, &error))
 		return g_bytes_new_take(content, length);

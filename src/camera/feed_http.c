@@ -4,7 +4,6 @@
 #include "camera/transfer.h"
 
 #define SLICE_SECONDS 0.1
-#define HTTP_OK 200
 #define WANTED_WIDTH 800
 #define ESP32_STREAM_PORT "81"
 

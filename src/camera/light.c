@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "camera/turn.h"
+
 /* In pixels of the straightened board. */
 #define CELL 8
 #define SPOT 2     /* from a spot's middle to its edge */
@@ -14,12 +16,6 @@ struct sheet {
 	struct picture picture;
 	double red_share;
 };
-
-static const uint8_t *pixel(const struct picture *picture, int x, int y)
-{
-	return picture->rgb + 3 * ((size_t)CLAMP(y, 0, picture->height - 1) * picture->width +
-				   CLAMP(x, 0, picture->width - 1));
-}
 
 static int compare_levels(const void *a, const void *b)
 {
@@ -34,7 +30,7 @@ static int wood_level(const struct picture *picture, int channel)
 
 	for (int y = CELL + CELL / 2; y < picture->height - CELL; y += CELL)
 		for (int x = CELL + CELL / 2; x < picture->width - CELL; x += CELL)
-			levels[count++] = pixel(picture, x, y)[channel];
+			levels[count++] = picture_pixel(picture, x, y)[channel];
 	qsort(levels, count, 1, compare_levels);
 	return count ? levels[count / 2] : 0;
 }
@@ -64,8 +60,8 @@ static double glow(const struct sheet *sheet, int x, int y, int radius)
 	for (int down = -radius; down <= radius; down++)
 		for (int right = -radius; right <= radius; right++)
 			for (int channel = 0; channel < 3; channel++)
-				sums[channel] +=
-					pixel(&sheet->picture, x + right, y + down)[channel];
+				sums[channel] += picture_pixel(&sheet->picture, x + right,
+							       y + down)[channel];
 	return (sheet->red_share * sums[0] + (1 - sheet->red_share) * sums[2] - sums[1]) /
 	       (side * side);
 }

@@ -1,9 +1,9 @@
 #include "camera/transfer.h"
 
+#include "base/text.h"
 #include "camera/feed.h"
 #include "config.h"
 
-#define HTTP_OK 200
 #define HTTP_UNAUTHORIZED 401
 #define HTTP_FORBIDDEN 403
 
@@ -28,7 +28,7 @@ static size_t on_data(char *bytes, size_t size, size_t length, void *data)
 		return length;
 	take_stream(transfer, bytes, length);
 	/* ffmpeg serves a stream as application/octet-stream, known only by how it begins. */
-	transfer->is_stream |= (type && g_ascii_strncasecmp(type, "multipart/", 10) == 0) ||
+	transfer->is_stream |= (type && text_begins(type, "multipart/")) ||
 			       (transfer->body->len == 0 && bytes[0] == '-');
 	if (transfer->is_stream)
 		return length;

@@ -5,6 +5,8 @@
 
 #include "camera/jpeg_split.h"
 
+#define HTTP_OK 200
+
 struct transfer {
 	CURLM *multi;
 	CURL *curl;

@@ -22,6 +22,12 @@ void evidence_turn(const struct evidence *evidence, int quarters, struct evidenc
 	}
 }
 
+const uint8_t *picture_pixel(const struct picture *picture, int x, int y)
+{
+	return picture->rgb + 3 * ((size_t)CLAMP(y, 0, picture->height - 1) * picture->width +
+				   CLAMP(x, 0, picture->width - 1));
+}
+
 void picture_turn(struct picture *picture, int quarters)
 {
 	size_t size = (size_t)picture->width;
@@ -43,13 +49,10 @@ void picture_shrink(struct picture *picture, int most)
 	int across = MIN(factor, picture->width), down = MIN(factor, picture->height);
 
 	for (int i = 0; i < 3 * width * height; i++) {
-		size_t x = (size_t)(i / 3 % width) * factor, y = (size_t)(i / 3 / width) * factor;
-		int sum = 0;
+		int x = i / 3 % width * factor, y = i / 3 / width * factor, sum = 0;
 
 		for (int j = 0; j < across * down; j++)
-			sum += picture->rgb[3 * ((y + j / across) * picture->width + x +
-						 j % across) +
-					    i % 3];
+			sum += picture_pixel(picture, x + j % across, y + j / across)[i % 3];
 		picture->rgb[i] = (uint8_t)(sum / (across * down));
 	}
 	picture->width = width;

@@ -1,4 +1,4 @@
-/* Turning and shrinking what the camera sees. Turns are by quarters, clockwise. */
+/* Sampling, turning and shrinking what the camera sees. Turns are by quarters, clockwise. */
 #pragma once
 
 #include "vision/vision.h"
@@ -6,6 +6,8 @@
 /* A column and a row of a square board. */
 struct spot spot_turn(struct spot place, int size, int quarters);
 void evidence_turn(const struct evidence *evidence, int quarters, struct evidence *turned);
+/* Its red, green and blue. Beyond the edge, those of the nearest pixel. */
+const uint8_t *picture_pixel(const struct picture *picture, int x, int y);
 /* A square one, in place. */
 void picture_turn(struct picture *picture, int quarters);
 /* In place, by a whole factor, to at most so many pixels each way. */

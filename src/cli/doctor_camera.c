@@ -1,9 +1,11 @@
 /* The doctor's look through the camera: does it answer, is there a board, and how is it lit? */
 #include <math.h>
 
+#include "base/loop.h"
 #include "base/text.h"
 #include "camera/hints.h"
 #include "camera/module.h"
+#include "camera/turn.h"
 #include "cli/doctor.h"
 #include "net/runtime.h"
 
@@ -43,9 +45,9 @@ static bool has_seen_enough(const struct visit *visit)
 
 static void watch(struct visit *visit, double interval)
 {
-	gint64 deadline = g_get_monotonic_time() + (gint64)PATIENCE_SECONDS * G_USEC_PER_SEC;
+	double deadline = loop_seconds() + PATIENCE_SECONDS;
 
-	while (!has_seen_enough(visit) && g_get_monotonic_time() < deadline) {
+	while (!has_seen_enough(visit) && loop_seconds() < deadline) {
 		g_autoptr(GBytes) frame = visit->feed->read(visit->feed, interval);
 
 		if (!frame)
@@ -142,20 +144,15 @@ struct levels {
 	int spots, blown;       /* those looked at for glare, and those that have it */
 };
 
-static const uint8_t *pixel(const struct picture *picture, int x, int y)
-{
-	return picture->rgb + 3 * ((size_t)y * picture->width + x);
-}
-
 /* Glare counts among stones too, since it is taken for them. It leaves no gap dark. */
 static void add_sample(struct levels *levels, const struct picture *picture, int x, int y,
 		       bool bare)
 {
-	const uint8_t *rgb = pixel(picture, x, y);
+	const uint8_t *rgb = picture_pixel(picture, x, y);
 	int least = UINT8_MAX;
 
 	for (int i = 0; i < 3 * 9; i++)
-		least = MIN(least, pixel(picture, x - 1 + i / 9, y - 1 + i / 3 % 3)[i % 3]);
+		least = MIN(least, picture_pixel(picture, x - 1 + i / 9, y - 1 + i / 3 % 3)[i % 3]);
 	levels->spots++;
 	levels->blown += least >= BLOWN;
 	levels->counts[(3 * rgb[0] + 6 * rgb[1] + rgb[2]) / 10] += bare;

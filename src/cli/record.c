@@ -76,10 +76,11 @@ static bool record(struct app *app, GError **error)
 	struct journal *journal = journal_new(session, live);
 	struct recorder *recorder = recorder_new(session, journal, error);
 
-	if (recorder)
+	if (recorder) {
 		follow(app);
-	if (recorder && recorder_close(recorder, error))
-		watcher_has_ended(session->watcher, error);
+		if (recorder_close(recorder, error))
+			watcher_has_ended(session->watcher, error);
+	}
 	journal_free(journal);
 	return !*error;
 }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/json.h"
+#include "base/text.h"
 
 #define FILE_VERSION 1
 #define FILE_LIMIT_MIB 1
@@ -125,7 +126,7 @@ bool calibration_load(struct calibration *calibration, const char *path, GError 
 	if (!text)
 		return false;
 
-	const char *start = text->str + (g_str_has_prefix(text->str, "\xEF\xBB\xBF") ? 3 : 0);
+	const char *start = text->str + text_mark_length(text->str);
 	json_error_t flaw;
 	json_auto_t *object = json_loads(start, 0, &flaw);
 	json_int_t version = json_integer_value(json_object_get(object, "version"));

@@ -45,7 +45,8 @@ static void mark_grid(const struct lamp *lamp, struct scene *scene)
 		scene->at[point_at(1, bottom)] = SHAPE_DISC;
 }
 
-void lamp_refresh(struct lamp *lamp)
+/* Shows whatever is due, if that is not on the screen already. */
+static void refresh(struct lamp *lamp)
 {
 	const struct board *board = host_board(lamp->host);
 	const struct calibration *calibration = lamp->adjusting ? &lamp->draft : &lamp->calibration;
@@ -77,7 +78,7 @@ static void on_surveyed(void *data, const struct calibration *found, const GErro
 	if (found)
 		lamp_keep(lamp, found);
 	g_clear_pointer(&lamp->survey, survey_free);
-	lamp_refresh(lamp);
+	refresh(lamp);
 	if (!error) {
 		puts(found ? "Calibrated by markers" : "The calibration holds");
 	} else if (!lamp->options->no_markers && lamp->retries++ < MOST_RETRIES) {
@@ -114,7 +115,7 @@ void lamp_survey(struct lamp *lamp, bool trusting)
 static void on_retry(void *lamp)
 {
 	lamp_survey(lamp, true);
-	lamp_refresh(lamp);
+	refresh(lamp);
 }
 
 /* The game has been turned to another player's side, and the real board has not moved. */
@@ -141,7 +142,7 @@ static void on_news(void *data)
 		lamp->retries = 0;
 		lamp_survey(lamp, true);
 	}
-	lamp_refresh(lamp);
+	refresh(lamp);
 }
 
 static void on_window(struct lamp *lamp)
@@ -174,7 +175,7 @@ static void on_pulse(void *data)
 	    host_find_marker(lamp->host, NULL, NULL))
 		lamp->blind_again_at = loop_seconds() + BLIND_SECONDS;
 	SDL_ShowCursor(lamp->adjusting);
-	lamp_refresh(lamp);
+	refresh(lamp);
 	timer_start(lamp->pulse, PULSE_SECONDS);
 }
 

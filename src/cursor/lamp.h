@@ -36,8 +36,6 @@ struct lamp {
 /* Returns when the user or a signal ends it. */
 bool lamp_run(const struct lamp_options *options, GError **error);
 
-/* Shows whatever is due, if that is not on the screen already. */
-void lamp_refresh(struct lamp *lamp);
 void lamp_keep(struct lamp *lamp, const struct calibration *calibration);
 void lamp_survey(struct lamp *lamp, bool trusting);
 

@@ -234,9 +234,6 @@ struct recorder *recorder_new(struct session *session, struct journal *journal, 
 
 bool recorder_close(struct recorder *recorder, GError **error)
 {
-	if (!recorder)
-		return true;
-
 	g_autoptr(GError) no_board = NULL;
 
 	/* A film of a position with no move still gives its file. */
