@@ -218,12 +218,14 @@ static GBytes *tend_stills(struct http_feed *self)
 	g_autoptr(transfer_t) still = g_steal_pointer(&self->still);
 
 	self->feed.state = still->newest ? FEED_STILLS : FEED_LOST;
-	if (!still->newest) {
-		note_trouble(self, still);
+	if (!still->newest)
 		self->still_at = feed_now() + 1;
-	} else if (!self->stream_url) {
+	/* Beside a stream the stills' address is a guess, and the stream's trouble is what counts.
+	 */
+	if (!self->stream_url && still->newest)
 		g_clear_pointer(&self->feed.trouble, g_free);
-	}
+	else if (!self->stream_url)
+		note_trouble(self, still);
 	return g_steal_pointer(&still->newest);
 }
 

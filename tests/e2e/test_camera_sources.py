@@ -130,6 +130,21 @@ def test_a_wrong_password_is_named(rig):
     rig.record(rig.camera(login="other").url).hear("wants the right password")
 
 
+def test_stills_that_a_camera_lacks_are_not_its_trouble(rig):
+    class StreamOnly(Camera):
+        def answer(self, request, path):
+            super().answer(request, path.replace("snapshot", "absent"))
+
+    camera = rig.camera(StreamOnly)
+    recorder = rig.record(camera.url + "/?action=stream")
+    recorder.hear("I see a board")
+    camera.fault = "refuse"
+    wait_for(lambda: camera.requests.count("/?action=snapshot") > 1)
+    camera.fault = None
+    recorder.hear("The stream is back")
+    assert "404" not in recorder.log()
+
+
 def test_moves_are_typed_or_recovered_while_the_camera_is_lost(hoshi, rig):
     camera = rig.camera(Esp32)
     recorder = rig.record(camera.url + "/stream", "-o", "game.sgf", "--time", "10m")
