@@ -24,6 +24,11 @@ bool fail_as(GError **error, enum error_code code, const char *format, ...)
 	return false;
 }
 
+int error_exit_status(const GError *error)
+{
+	return g_error_matches(error, HOSHI_ERROR, ERROR_USAGE) ? EXIT_USAGE : EXIT_FAILURE;
+}
+
 void complain(const char *format, ...)
 {
 	va_list arguments;

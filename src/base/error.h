@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #define HOSHI_ERROR (g_quark_from_static_string("hoshi"))
+#define EXIT_USAGE 2
 
 enum error_code {
 	ERROR_FAILED,
@@ -16,6 +17,8 @@ enum error_code {
 /* Both set *error and return false, so that `return fail(...)` ends a function. */
 bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool fail_as(GError **error, enum error_code code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+int error_exit_status(const GError *error);
 
 /* Writes "hoshi: MESSAGE" to stderr as one line, free of control characters. */
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);

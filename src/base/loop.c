@@ -45,6 +45,16 @@ int timer_is_running(const struct timer *timer)
 	return uv_is_active((const uv_handle_t *)&timer->handle);
 }
 
+uv_signal_t *loop_catch_signal(int number, uv_signal_cb caught, void *data)
+{
+	uv_signal_t *handle = g_new(uv_signal_t, 1);
+
+	uv_signal_init(uv_default_loop(), handle);
+	handle->data = data;
+	uv_signal_start(handle, caught, number);
+	return handle;
+}
+
 static void free_handle(uv_handle_t *handle)
 {
 	g_free(handle);

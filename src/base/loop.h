@@ -12,6 +12,8 @@ void timer_start(struct timer *timer, double seconds);
 void timer_stop(struct timer *timer);
 int timer_is_running(const struct timer *timer);
 
+/* End it with loop_close(). */
+uv_signal_t *loop_catch_signal(int number, uv_signal_cb caught, void *data);
 /* Closes a handle that came from g_new(), and frees it when libuv has let go. NULL is ignored. */
 void loop_close(void *handle);
 /* A uv_alloc_cb that lends one buffer, valid until the read callback returns. */

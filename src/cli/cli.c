@@ -25,7 +25,7 @@ int cli_fail(const GError *error)
 	g_autofree char *message = cli_elide(error->message, "://[^\\s/:]*:\\K\\S+(?=@)");
 
 	complain("%s", message);
-	return g_error_matches(error, HOSHI_ERROR, ERROR_USAGE) ? EXIT_USAGE : EXIT_FAILURE;
+	return error_exit_status(error);
 }
 
 bool cli_write_over(const char *path, const GString *text, GError **error)

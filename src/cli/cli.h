@@ -3,9 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "base/settings.h"
-
-#define EXIT_USAGE 2
 
 struct subcommand {
 	const char *name; /* NULL for the board itself */

@@ -46,12 +46,8 @@ static void follow(struct app *app)
 	struct session *session = app->session;
 	struct recording recording = { session, .ending = timer_new(end, session) };
 
-	for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++) {
-		recording.signals[i] = g_new(uv_signal_t, 1);
-		uv_signal_init(uv_default_loop(), recording.signals[i]);
-		recording.signals[i]->data = session;
-		uv_signal_start(recording.signals[i], on_signal, ending_signals[i]);
-	}
+	for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
+		recording.signals[i] = loop_catch_signal(ending_signals[i], on_signal, session);
 	if (watcher_is_live(session->watcher))
 		signal(SIGHUP, SIG_IGN); /* a game outlasts the SSH connection that started it */
 	session_listen(session, on_event, &recording);

@@ -154,7 +154,7 @@ static void report(struct review *review, struct review_item *item)
 	if (item->error) {
 		progress_skip(review->progress, item->file ? item->file->missing : item->positions);
 		cli_report_file_error(review->settings, item->path, item->error);
-		review->status = item->error->code == ERROR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
+		review->status = error_exit_status(item->error);
 	} else if (item->file && g_strcmp0(item->output, "-") != 0) {
 		if (item->file->games > 1)
 			complain("%s: only the first of its %zu games is reviewed", item->path,

@@ -10,15 +10,6 @@ static void on_signal(uv_signal_t *watcher, int number)
 	uv_stop(watcher->loop);
 }
 
-static uv_signal_t *stop_on(int number)
-{
-	uv_signal_t *watcher = g_new(uv_signal_t, 1);
-
-	uv_signal_init(uv_default_loop(), watcher);
-	uv_signal_start(watcher, on_signal, number);
-	return watcher;
-}
-
 static int run_serve(struct settings *settings, char **arguments)
 {
 	g_autoptr(GError) error = NULL;
@@ -27,7 +18,8 @@ static int run_serve(struct settings *settings, char **arguments)
 	if (!server)
 		return cli_fail(error);
 
-	uv_signal_t *interrupt = stop_on(SIGINT), *terminate = stop_on(SIGTERM);
+	uv_signal_t *interrupt = loop_catch_signal(SIGINT, on_signal, NULL);
+	uv_signal_t *terminate = loop_catch_signal(SIGTERM, on_signal, NULL);
 
 	printf("listening on %s\n", server->address);
 	fflush(stdout);

@@ -9,7 +9,6 @@
 #include "cursor/lamp.h"
 #include "net/runtime.h"
 
-#define EXIT_USAGE 2
 #define USUAL_RETRY 20
 #define LONGEST_RETRY 3600
 
@@ -72,5 +71,5 @@ int main(int argc, char **argv)
 	if (!error)
 		return EXIT_SUCCESS;
 	complain("%s", error->message);
-	return g_error_matches(error, HOSHI_ERROR, ERROR_USAGE) ? EXIT_USAGE : EXIT_FAILURE;
+	return error_exit_status(error);
 }

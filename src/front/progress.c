@@ -43,12 +43,7 @@ static void catch_signal(struct progress *progress, size_t index)
 
 	if (sigaction(stop_signals[index], NULL, &old) == 0 && old.sa_handler == SIG_IGN)
 		return;
-
-	uv_signal_t *handle = progress->signals[index] = g_new0(uv_signal_t, 1);
-
-	uv_signal_init(uv_default_loop(), handle);
-	handle->data = progress;
-	uv_signal_start(handle, on_signal, stop_signals[index]);
+	progress->signals[index] = loop_catch_signal(stop_signals[index], on_signal, progress);
 }
 
 struct progress *progress_new(size_t total, void (*interrupted)(void *data), void *data)
