@@ -47,10 +47,23 @@ static const struct hint drilling[][4] = {
 			    { "problem off", "stop" } },
 	[DRILL_RETRY] = { { "click", "play" }, { "retry", "again" }, { "retry off", "stop" } },
 };
+static const struct hint watching[] = {
+	{ "prev", "back" }, { "next", "on" }, { "live", "latest" }, { "analysis", "analyse" }, { 0 }
+};
 static const struct hint chatting[] = { { "compose chat", "chat" }, { 0 } };
 static const struct hint always[] = {
 	{ "prompt", "command" }, { "help", "help" }, { "quit", "quit" }, { 0 }
 };
+
+/* Under `attach` both colours are played elsewhere too, but there the keys reach the game. */
+static bool is_spectator(const struct screen *screen)
+{
+	struct player *const *players = screen->session->players;
+	bool in_room = command_find(screen->table, "allow", NULL) != NULL;
+
+	return in_room && players[BLACK] && players[BLACK]->fixed && players[WHITE] &&
+	       players[WHITE]->fixed;
+}
 
 static char *describe_turn(const struct screen *screen)
 {
@@ -109,6 +122,8 @@ static char *describe(const struct screen *screen)
 
 		return g_strconcat("Game over: ", words, NULL);
 	}
+	if (counting_shown(session) && is_spectator(screen))
+		return g_strdup("The players are counting");
 	if (counting_shown(session))
 		return g_strdup(session->counting->ticket ? "Counting: looking for dead stones"
 							  : "Counting: are the dead stones right?");
@@ -135,12 +150,15 @@ void status_draw(const struct screen *screen, struct rect line)
 		   edit_is_unsaved(session) ? " [unsaved]" : "");
 }
 
-static const struct hint *current_hints(const struct session *session)
+static const struct hint *current_hints(const struct screen *screen)
 {
+	const struct session *session = screen->session;
 	struct evaluation known;
 
 	if (session->ended == session_node(session))
 		return over;
+	if (is_spectator(screen))
+		return watching;
 	if (counting_shown(session))
 		return counting;
 	if (session->drill)
@@ -172,6 +190,6 @@ void hints_draw(const struct screen *screen, struct rect line)
 {
 	if (screen->chat)
 		draw_hint_list(screen, &line, chatting);
-	draw_hint_list(screen, &line, current_hints(screen->session));
+	draw_hint_list(screen, &line, current_hints(screen));
 	draw_hint_list(screen, &line, always);
 }

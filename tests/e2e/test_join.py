@@ -38,7 +38,8 @@ def test_three_screens_outlast_a_killed_client_and_a_killed_server(hoshi, serve,
 
     black = join("ann", "--size", 5, "--komi", 0.5, "--time", "30m")
     white, watcher = join("bob"), join("cy")
-    watcher.see("You are watching", "ann", "bob")
+    assert "p pass" not in watcher.see("You are watching", "ann", "bob", ":live latest")
+    black.see("p pass")
     for number, point in enumerate("C1 D1 C2 D2 C3".split(), 1):
         move(black if number % 2 else white, point, number)
     os.kill(white.pid(), signal.SIGKILL)
@@ -55,6 +56,7 @@ def test_three_screens_outlast_a_killed_client_and_a_killed_server(hoshi, serve,
         move(black if number % 2 else white, point, number)
     white.see("1 prisoner")
     black.see("1 prisoner")  # GNU Go's proposal, which a toggle must not race
+    assert "a accept" not in watcher.see("The players are counting")
     black.command("dead A1")
     white.until(lambda text: "1 prisoner" not in text and "= 5.5" in text)
     black.until(lambda text: "1 prisoner" not in text and "= 5.5" in text)
