@@ -106,6 +106,21 @@ GPtrArray *text_wrap(const char *text, int width, int most)
 	return lines;
 }
 
+/* A character and the accents on it, as many as a cell holds. Returns what follows them. */
+static const char *read_cell(const char *p, wchar_t characters[CCHARW_MAX + 1])
+{
+	int count = 0;
+
+	do {
+		if (count < CCHARW_MAX)
+			characters[count++] = printable(g_utf8_get_char(p));
+		p = g_utf8_next_char(p);
+	} while (*p && columns_at(p) == 0);
+	characters[count] = L'\0';
+	return p;
+}
+
+/* Curses loses an accent that is added by itself to a wide character, so cells go in whole. */
 void draw_text(struct rect *line, struct pen pen, const char *text)
 {
 	if (line->height <= 0 || move(line->y, line->x) == ERR)
@@ -114,17 +129,18 @@ void draw_text(struct rect *line, struct pen pen, const char *text)
 	g_autofree char *start = g_strndup(text, strnlen(text, LONGEST_LINE));
 	g_autofree char *clean = text_clean_line(start);
 
-	attr_set(pen.attributes, 0, &pen.pair);
-	for (const char *p = clean; *p && columns_at(p) <= line->width; p = g_utf8_next_char(p)) {
-		wchar_t c = printable(g_utf8_get_char(p));
+	for (const char *p = clean; *p && columns_at(p) <= line->width;) {
+		wchar_t characters[CCHARW_MAX + 1];
+		int columns = columns_at(p);
+		cchar_t cell;
 
+		p = read_cell(p, characters);
 		/* A leading accent would join whatever is to the left. */
-		if (p != clean || wcwidth(c) > 0)
-			addnwstr(&c, 1);
-		line->x += wcwidth(c);
-		line->width -= wcwidth(c);
+		if (columns > 0 && setcchar(&cell, characters, pen.attributes, 0, &pen.pair) == OK)
+			add_wch(&cell); /* ERR at the bottom right, though it is drawn there too */
+		line->x += columns;
+		line->width -= columns;
 	}
-	attr_set(A_NORMAL, 0, NULL);
 }
 
 void draw_format(struct rect *line, struct pen pen, const char *format, ...)

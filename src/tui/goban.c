@@ -32,7 +32,7 @@ void goban_fit(struct goban_frame *frame, const struct goban *goban, const struc
 	       struct rect room, int zoom_width)
 {
 	const struct board *board = &goban->board;
-	bool large = theme->glyphs->blocks && 2 * board->height + 2 <= room.height &&
+	bool large = theme->zooms && 2 * board->height + 2 <= room.height &&
 		     goban_usual_width(board) + 2 * board->width <= zoom_width;
 
 	frame->cell_width = large ? 4 : 2;

@@ -126,6 +126,7 @@ static void draw_disc(const struct cell *cell, enum hue hue, enum hue wood)
 	struct rect top = cell->area, bottom = { top.y + 1, top.x, 1, top.width };
 	struct pen stone = theme_pen(cell->theme, hue, wood, A_NORMAL);
 
+	stone.attributes = A_NORMAL; /* bold brightens ink, but not the paper of the lower half */
 	draw_text(&top, stone, "▗▆▆▖");
 	draw_text(&bottom, stone, "▝");
 	draw_text(&bottom, theme_pen(cell->theme, wood, hue, A_NORMAL), "▂▂");

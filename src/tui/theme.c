@@ -1,8 +1,19 @@
 #include "tui/theme.h"
 
+#include <langinfo.h>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "rules/board.h"
+
+#define DIRECT_COLORS (1 << 24)
+#define BRIGHT_WHITE 15
+#define NCV_UNDERLINE 2
+
+/* xterm's colours from 16 are a cube with these levels, and from 232 greys from 8 by tens. */
+#define CUBE 16
+#define GREYS 232
+static const int levels[] = { 0, 95, 135, 175, 215, 255 };
 
 static const struct glyphs drawn = {
 	.name = "colour",
@@ -108,17 +119,29 @@ bool theme_check_name(const char *name, GError **error)
 	return find_glyphs(name) || fail(error, "'%s' is not colour, wide or ascii", name);
 }
 
-void theme_init(struct theme *theme, const char *name)
+static const short *choose_palette(void)
 {
 	const char *no_color = g_getenv("NO_COLOR");
 
-	*theme = (struct theme){ name ? find_glyphs(name) : &drawn };
-	if (!(no_color && *no_color) && has_colors() && start_color() == OK && COLORS >= 8 &&
-	    use_default_colors() == OK && COLORS <= 256)
-		theme->palette = COLORS == 256 ? palette_256 : palette_8;
+	if ((no_color && *no_color) || !has_colors() || start_color() != OK ||
+	    use_default_colors() != OK || COLORS < 8 || COLOR_PAIRS < 8 * 8)
+		return NULL;
+	return COLORS == 256 || COLORS == DIRECT_COLORS ? palette_256 : palette_8;
+}
+
+static bool underlines_in_color(void)
+{
+	return termattrs() & A_UNDERLINE && !(MAX(tigetnum("ncv"), 0) & NCV_UNDERLINE);
+}
+
+void theme_init(struct theme *theme, const char *name)
+{
+	*theme = (struct theme){ name ? find_glyphs(name) : &drawn, choose_palette() };
 	/* The drawn stones differ only in colour. */
-	if (!g_get_charset(NULL) || (!theme->palette && theme->glyphs == &drawn))
+	if (!text_same(nl_langinfo(CODESET), "UTF-8") ||
+	    (!theme->palette && theme->glyphs == &drawn))
 		theme->glyphs = &ascii;
+	theme->zooms = theme->glyphs->blocks && underlines_in_color();
 }
 
 bool theme_has_shades(const struct theme *theme)
@@ -126,23 +149,49 @@ bool theme_has_shades(const struct theme *theme)
 	return theme->palette == palette_256;
 }
 
-struct pen theme_pen(const struct theme *theme, enum hue ink, enum hue paper, attr_t attributes)
+/* One of xterm's colours as 0xRRGGBB. Small numbers would name colours of the terminal's own. */
+static int direct_color(int color)
 {
-	const short *palette = theme->palette;
+	int cube = color - CUBE;
+	int rgb = color >= GREYS
+			  ? (8 + 10 * (color - GREYS)) * 0x010101
+			  : levels[cube / 36] << 16 | levels[cube / 6 % 6] << 8 | levels[cube % 6];
 
-	if (!palette)
-		return (struct pen){ attributes | (ink == HUE_ALERT ? A_BOLD : 0) };
-	if (palette == palette_8 && ink == HUE_WHITE)
-		attributes |= A_BOLD; /* or it is grey */
-	if (palette[ink] < 0 && palette[paper] < 0)
-		return (struct pen){ attributes };
-	return (struct pen){ attributes, MAX(alloc_pair(palette[ink], palette[paper]), 0) };
+	return rgb < 256 ? rgb | 0x010000 : rgb;
 }
 
-/* xterm's colours from 16 are a cube with these levels, and from 232 greys from 8 by tens. */
+static int on_this_terminal(int color)
+{
+	return color >= CUBE && COLORS == DIRECT_COLORS ? direct_color(color) : color;
+}
+
+static int pair_of(int ink, int paper)
+{
+	int pair = ink < 0 && paper < 0
+			   ? 0
+			   : alloc_pair(on_this_terminal(ink), on_this_terminal(paper));
+
+	return MAX(pair, 0);
+}
+
+static int color_of(const struct theme *theme, enum hue hue)
+{
+	bool brightens = theme->palette == palette_8 && hue == HUE_WHITE && COLORS > BRIGHT_WHITE;
+
+	return brightens ? BRIGHT_WHITE : theme->palette[hue];
+}
+
+struct pen theme_pen(const struct theme *theme, enum hue ink, enum hue paper, attr_t attributes)
+{
+	if (!theme->palette)
+		return (struct pen){ attributes | (ink == HUE_ALERT ? A_BOLD : 0) };
+	if (COLORS <= BRIGHT_WHITE && ink == HUE_WHITE)
+		attributes |= A_BOLD; /* or it is grey */
+	return (struct pen){ attributes, pair_of(color_of(theme, ink), color_of(theme, paper)) };
+}
+
 static int nearest_color(const uint8_t rgb[3])
 {
-	static const int levels[] = { 0, 95, 135, 175, 215, 255 };
 	int grey = CLAMP((rgb[0] + rgb[1] + rgb[2] - 9) / 30, 0, 23);
 	int cube = 0, off_cube = 0, off_grey = 0;
 
@@ -153,14 +202,12 @@ static int nearest_color(const uint8_t rgb[3])
 		off_cube += ABS(rgb[i] - levels[step]);
 		off_grey += ABS(rgb[i] - 8 - 10 * grey);
 	}
-	return off_grey < off_cube ? 232 + grey : 16 + cube;
+	return off_grey < off_cube ? GREYS + grey : CUBE + cube;
 }
 
 struct pen theme_pen_rgb(const uint8_t ink[3], const uint8_t paper[3])
 {
-	int pair = alloc_pair(nearest_color(ink), nearest_color(paper));
-
-	return (struct pen){ A_NORMAL, MAX(pair, 0) };
+	return (struct pen){ A_NORMAL, pair_of(nearest_color(ink), nearest_color(paper)) };
 }
 
 struct pen theme_ink(const struct theme *theme, enum hue ink)

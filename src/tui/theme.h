@@ -61,6 +61,7 @@ struct glyphs {
 struct theme {
 	const struct glyphs *glyphs;
 	const short *palette; /* by hue; NULL without colour */
+	bool zooms;           /* large stones can be drawn; their grid is made of underlines */
 };
 
 struct pen {
