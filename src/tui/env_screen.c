@@ -18,6 +18,7 @@ struct env_screen {
 	double reward; /* of this episode */
 	int64_t next;  /* the policy's action */
 
+	struct terminal *terminal;
 	struct timer *timer;
 	double delay;
 	bool paused;
@@ -96,6 +97,8 @@ static void draw(void *data)
 	struct env_screen *screen = data;
 	struct rect room = { 0, 0, LINES, COLS }, keys = rect_take_bottom(&room, 1);
 
+	if (terminal_is_away(screen->terminal))
+		return;
 	erase();
 	draw_figures(screen, rect_take_top(&room, 2));
 	if (screen->notice)
@@ -263,7 +266,9 @@ static void on_click(void *data, int y, int x)
 bool env_screen_run(struct hoshi_env *env, const char *policy, int episodes, const char *theme,
 		    struct env_tally *tally, GError **error)
 {
-	static const struct terminal_events events = { on_key, on_click, NULL, draw, on_lost };
+	static const struct terminal_events events = {
+		on_key, on_click, NULL, NULL, draw, on_lost
+	};
 	struct env_screen screen = { env,
 				     env_slot(env, 0),
 				     policy,
@@ -272,9 +277,9 @@ bool env_screen_run(struct hoshi_env *env, const char *policy, int episodes, con
 				     .delay = FIRST_DELAY,
 				     .pieces = { env_match3_board(env, 0), .shows_cursor = !policy,
 						 .marked = no_swap } };
-	struct terminal *terminal = terminal_open(&events, &screen, error);
 
-	if (!terminal)
+	screen.terminal = terminal_open(&events, &screen, error);
+	if (!screen.terminal)
 		return false;
 	theme_init(&screen.theme, theme);
 	curs_set(0);
@@ -286,6 +291,6 @@ bool env_screen_run(struct hoshi_env *env, const char *policy, int episodes, con
 	draw(&screen);
 	uv_run(uv_default_loop(), UV_RUN_DEFAULT);
 	timer_free(screen.timer);
-	terminal_close(terminal);
+	terminal_close(screen.terminal);
 	return true;
 }

@@ -15,7 +15,7 @@ struct list {
 	struct screen *screen;
 	struct catalog *catalog;
 	struct timer *reading;
-	GString *filter;
+	GString *filter; /* as typed, in the locale's charset */
 	bool typing;
 	GPtrArray *shown; /* the entries that pass the filter */
 	guint sifted;     /* how many have been through it */
@@ -25,7 +25,8 @@ struct list {
 
 static void sift(struct list *list)
 {
-	g_auto(GStrv) words = text_words(list->filter->str);
+	g_autofree char *filter = input_to_utf8(list->filter->str);
+	g_auto(GStrv) words = text_words(filter);
 	GPtrArray *entries = list->catalog->entries;
 
 	for (; list->sifted < entries->len; list->sifted++)
@@ -116,13 +117,13 @@ static void draw_details(const struct screen *screen, const struct entry *entry,
 static void draw_footer(const struct list *list, struct rect line)
 {
 	const struct theme *theme = &list->screen->theme;
+	g_autofree char *filter = input_to_utf8(list->filter->str);
 
 	draw_right(&line, (struct pen){ A_BOLD }, " %u of %u game%s%s", list->shown->len,
 		   list->sifted, text_plural(list->sifted),
 		   timer_is_running(list->reading) ? " so far" : "");
 	if (list->typing || list->filter->len)
-		draw_format(&line, (struct pen){ 0 }, "/%s%s  ", list->filter->str,
-			    list->typing ? "_" : "");
+		draw_format(&line, (struct pen){ 0 }, "/%s%s  ", filter, list->typing ? "_" : "");
 	draw_text(&line, theme_ink(theme, HUE_FAINT),
 		  list->typing ? "words, or player: date: result:"
 			       : "Enter open  / filter  Esc board  q quit");
@@ -172,23 +173,51 @@ static void open_current(struct screen *screen)
 	screen_run_as_is(screen, commands);
 }
 
+static long count_characters(const GString *typed)
+{
+	g_autofree char *text = input_to_utf8(typed->str);
+
+	return g_utf8_strlen(text, -1);
+}
+
+static void rub_out(GString *typed)
+{
+	long before = count_characters(typed);
+
+	while (typed->len && count_characters(typed) >= before)
+		g_string_truncate(typed, typed->len - 1);
+}
+
+static void sift_again(struct list *list)
+{
+	g_ptr_array_set_size(list->shown, 0);
+	list->sifted = list->current = 0;
+	sift(list);
+}
+
 static void type_filter(struct list *list, int key)
 {
 	GString *filter = list->filter;
-	const char *last = g_utf8_find_prev_char(filter->str, filter->str + filter->len);
 
 	if (key == KEY_ESCAPE || key == KEY_CTRL('C') || key == KEY_CTRL('U'))
 		g_string_truncate(filter, 0);
 	else if (key == KEY_BACKSPACE)
-		g_string_truncate(filter, last ? (size_t)(last - filter->str) : 0);
+		rub_out(filter);
 	else if (key >= ' ' && filter->len < FILTER_LIMIT)
 		g_string_append_c(filter, (char)key);
 	list->typing = key != KEY_RETURN && key != KEY_ESCAPE && key != KEY_CTRL('C');
-	if (key == KEY_RETURN)
-		return;
-	g_ptr_array_set_size(list->shown, 0);
-	list->sifted = list->current = 0;
-	sift(list);
+	if (key != KEY_RETURN)
+		sift_again(list);
+}
+
+static void paste(struct screen *screen, const char *bytes)
+{
+	struct list *list = screen->list;
+
+	g_string_append(list->filter, bytes);
+	g_string_truncate(list->filter, FILTER_LIMIT);
+	list->typing = true;
+	sift_again(list);
 }
 
 static void key(struct screen *screen, int key)
@@ -250,7 +279,7 @@ static void replace_list(struct screen *screen, char **paths)
 
 void screen_show_list(struct screen *screen, char **paths)
 {
-	static const struct overlay overlay = { draw, key, click };
+	static const struct overlay overlay = { draw, key, click, .paste = paste };
 	const char *open = screen->session->path;
 	g_autofree char *folder = open ? g_path_get_dirname(open) : file_in_data("games");
 

@@ -11,6 +11,8 @@ libhoshi_a_SOURCES += \
 	src/tui/draw.h \
 	src/tui/goban.c \
 	src/tui/goban.h \
+	src/tui/input.c \
+	src/tui/input.h \
 	src/tui/keys.c \
 	src/tui/keys.h \
 	src/tui/layout.c \

@@ -9,8 +9,9 @@
 struct overlay {
 	void (*draw)(struct screen *screen, struct rect area);
 	void (*key)(struct screen *screen, int key);
-	void (*click)(struct screen *screen, int y, int x); /* may be NULL */
-	void (*free)(void *state);                          /* may be NULL */
+	void (*click)(struct screen *screen, int y, int x);      /* may be NULL */
+	void (*free)(void *state);                               /* may be NULL */
+	void (*paste)(struct screen *screen, const char *bytes); /* may be NULL */
 };
 
 struct question {

@@ -6,6 +6,7 @@
 #include "base/files.h"
 
 #define HISTORY_LINES 500
+#define NEEDS_QUOTING " \t;'\"\\#"
 
 /* readline's callbacks take no argument of ours. */
 static struct {
@@ -51,9 +52,44 @@ static char **complete(const char *text, int start, int end)
 	return rl_completion_matches(text, next_match);
 }
 
+static int is_escaped(char *text, int index)
+{
+	int start = index;
+
+	while (start > 0 && text[start - 1] == '\\')
+		start--;
+	return (index - start) % 2;
+}
+
+/* readline's own way is to put a quote in front, which fails for a name that holds one. */
+static char *escape_file_name(char *name, int match_type, char *open_quote)
+{
+	g_autoptr(GString) escaped = g_string_new(NULL);
+
+	for (; *name; name++)
+		g_string_append_printf(escaped, strchr(NEEDS_QUOTING, *name) ? "\\%c" : "%c",
+				       *name);
+	*open_quote = '\0';
+	return strdup(escaped->str);
+}
+
+static char *unescape_file_name(char *typed, int open_quote)
+{
+	g_autoptr(GString) name = g_string_new(NULL);
+
+	for (; *typed; typed++) {
+		typed += *typed == '\\' && typed[1] && open_quote != '\'';
+		g_string_append_c(name, *typed);
+	}
+	return strdup(name->str);
+}
+
 static void keep_choices(char **matches, int count, int longest)
 {
-	prompt.choices = g_strjoinv("  ", matches + 1);
+	g_autofree char *all = g_strjoinv("  ", matches + 1);
+
+	g_free(prompt.choices);
+	prompt.choices = input_to_utf8(all);
 }
 
 static char *history_path(void)
@@ -69,19 +105,26 @@ static void close_prompt(void)
 	g_clear_pointer(&prompt.composing, g_free);
 }
 
-static void on_line(char *line)
+/* It appends, so as to keep what another Hoshi has added meanwhile. */
+static void remember(const char *line)
 {
 	const HIST_ENTRY *last = history_get(history_base + history_length - 1);
 	g_autofree char *path = history_path();
 
-	if (line && *line && !prompt.composing && (!last || !g_str_equal(last->line, line))) {
-		add_history(line);
-		if (file_make_folder_for(path, NULL))
-			write_history(path);
-	}
-	prompt.entered = line && g_utf8_validate(line, -1, NULL) ? g_strdup(line)
-			 : line ? g_locale_to_utf8(line, -1, NULL, NULL, NULL)
-				: NULL;
+	if (last && g_str_equal(last->line, line))
+		return;
+	add_history(line);
+	if (append_history(1, path) == 0)
+		history_truncate_file(path, HISTORY_LINES);
+	else if (file_make_folder_for(path, NULL))
+		write_history(path);
+}
+
+static void on_line(char *line)
+{
+	if (line && *line && !prompt.composing)
+		remember(line);
+	prompt.entered = line ? input_to_utf8(line) : NULL;
 	free(line);
 	if (prompt.composing && prompt.entered && *prompt.entered) {
 		g_autofree char *text = prompt.entered, *quoted = g_shell_quote(text);
@@ -108,7 +151,10 @@ static void start_readline(void)
 	rl_completion_display_matches_hook = keep_choices;
 	rl_completer_word_break_characters = " ;";
 	rl_completer_quote_characters = "'\"";
-	rl_filename_quote_characters = " ;'\"\\#";
+	rl_filename_quote_characters = NEEDS_QUOTING;
+	rl_char_is_quoted_p = is_escaped;
+	rl_filename_quoting_function = escape_file_name;
+	rl_filename_dequoting_function = unescape_file_name;
 	rl_initialize();
 	rl_variable_bind("editing-mode", "emacs"); /* Esc leaves the prompt */
 	rl_variable_bind("show-all-if-ambiguous", "on");
@@ -124,6 +170,7 @@ void prompt_open(const struct command_table *table, const char *text)
 {
 	if (!prompt.started)
 		start_readline();
+	prompt_shut_down();
 	prompt.table = table;
 	prompt.open = true;
 	rl_callback_handler_install(":", on_line);
@@ -171,6 +218,21 @@ char *prompt_key(int key)
 	return g_steal_pointer(&prompt.entered);
 }
 
+/* A command stays one line, as the history's file needs it. */
+void prompt_paste(const char *bytes)
+{
+	g_autofree char *trimmed = g_strdup(bytes);
+
+	for (size_t end = strlen(trimmed); end > 0 && trimmed[end - 1] == '\n'; end--)
+		trimmed[end - 1] = '\0';
+
+	g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
+	g_autofree char *text = g_strjoinv(prompt.composing ? "\n" : "; ", lines);
+
+	rl_callback_sigcleanup(); /* ends a search of the history */
+	rl_insert_text(text);
+}
+
 const char *prompt_choices(void)
 {
 	return prompt.choices;
@@ -180,7 +242,8 @@ void prompt_draw(struct rect line)
 {
 	g_autofree char *before =
 		g_strdup_printf("%s%.*s", rl_display_prompt, rl_point, rl_line_buffer);
-	g_autofree char *valid = g_utf8_make_valid(before, -1);
+	g_autofree char *valid = input_to_utf8(before);
+	g_autofree char *after = input_to_utf8(rl_line_buffer + rl_point);
 	const char *shown = valid + strlen(valid);
 
 	/* A long line shows as much as fits before the cursor. */
@@ -190,7 +253,7 @@ void prompt_draw(struct rect line)
 
 	int x = line.x;
 
-	draw_text(&line, (struct pen){ 0 }, rl_line_buffer + rl_point);
+	draw_text(&line, (struct pen){ 0 }, after);
 	move(line.y, x);
 }
 

@@ -10,6 +10,7 @@ void prompt_compose(const char *command);
 bool prompt_is_open(void);
 /* Returns the line, to be freed, if this key entered it. */
 char *prompt_key(int key);
+void prompt_paste(const char *bytes);
 /* What Tab found when it found several, or NULL. */
 const char *prompt_choices(void);
 /* Leaves the terminal's cursor in the text. */

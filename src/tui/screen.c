@@ -52,7 +52,7 @@ static void redraw(void *data)
 {
 	struct screen *screen = data;
 
-	if (!screen->terminal || terminal_is_lent(screen->terminal) || hold_for_autosave(screen))
+	if (!screen->terminal || terminal_is_away(screen->terminal) || hold_for_autosave(screen))
 		return;
 	layout_draw(screen);
 	/* No event tells when loading turns into thinking. */
@@ -217,6 +217,22 @@ static void on_wheel(void *data, int y, int x, int step)
 	screen_touch(screen);
 }
 
+/* Pasted text is never taken for keys, and nothing in it runs before Enter. */
+static void on_paste(void *data, const char *bytes)
+{
+	struct screen *screen = data;
+
+	if (!is_waiting_for_keys(screen) && !screen->overlay) {
+		prompt_open(screen->table, "");
+		bytes += *bytes == ':';
+	}
+	if (prompt_is_open())
+		prompt_paste(bytes);
+	else if (!is_waiting_for_keys(screen) && screen->overlay->paste)
+		screen->overlay->paste(screen, bytes);
+	screen_tell(screen, NULL, false);
+}
+
 static void on_resized(void *screen)
 {
 	screen_touch(screen);
@@ -320,8 +336,8 @@ void screen_list_commands(struct command_table *table)
 
 bool screen_open(struct screen *screen, GError **error)
 {
-	static const struct terminal_events events = { on_key, on_click, on_wheel, on_resized,
-						       on_lost };
+	static const struct terminal_events events = { on_key,   on_click,   on_wheel,
+						       on_paste, on_resized, on_lost };
 
 	screen->terminal = terminal_open(&events, screen, error);
 	if (!screen->terminal)

@@ -1,6 +1,5 @@
 #include "tui/terminal.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -10,10 +9,15 @@
 #include "base/error.h"
 #include "base/loop.h"
 
-#define ESCAPE_MILLISECONDS 50
+#define BACKGROUND_POLL 0.2
+#define MARK_PASTES "\033[?2004h"
+#define UNMARK_PASTES "\033[?2004l"
 
-static const int watched_signals[] = { SIGWINCH, SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM };
-static const int fatal_signals[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT };
+static const int watched_signals[] = {
+	SIGTSTP, SIGCONT, SIGWINCH, SIGHUP, SIGINT, SIGQUIT, SIGTERM
+};
+/* GLib raises SIGTRAP when memory runs out. */
+static const int fatal_signals[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGXCPU };
 
 struct terminal {
 	SCREEN *curses;
@@ -21,18 +25,45 @@ struct terminal {
 	int polled; /* opened apart, because libuv makes what it polls non-blocking */
 	uv_poll_t *poll;
 	uv_signal_t *signals[G_N_ELEMENTS(watched_signals)];
+	struct input input;
 	const struct terminal_events *events;
 	void *data;
+
+	bool held; /* in our modes, and showing our screen */
+	bool may_suspend;
+	struct timer *comeback;
 
 	uv_process_t *borrower;
 	void (*returned)(void *data, bool success);
 	void *returned_data;
 };
 
+static struct terminal *opened; /* for on_fatal_signal() */
+
+static void on_readable(uv_poll_t *handle, int status, int events);
+
+/* Few terminfo entries have BE yet. A terminal with xterm's mouse knows this mode, or ignores it.
+ */
+static void mark_pastes(struct terminal *terminal, bool on)
+{
+	if (has_mouse())
+		fputs(on ? MARK_PASTES : UNMARK_PASTES, terminal->out);
+	fflush(terminal->out);
+}
+
+static void restore(struct terminal *terminal)
+{
+	if (!terminal->held)
+		return;
+	terminal->held = false;
+	mark_pastes(terminal, false);
+	endwin();
+}
+
 /* Not async-signal-safe, but the process is lost anyway and the terminal need not be. */
 static void on_fatal_signal(int signal_number)
 {
-	endwin(); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
+	restore(opened); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
 	raise(signal_number);
 }
 
@@ -46,64 +77,86 @@ static void fit_to_window(struct terminal *terminal)
 	terminal->events->resized(terminal->data);
 }
 
+static void hold(struct terminal *terminal)
+{
+	terminal->held = true;
+	mark_pastes(terminal, true);
+	uv_poll_start(terminal->poll, UV_READABLE, on_readable);
+}
+
+static void let_go(struct terminal *terminal)
+{
+	uv_poll_stop(terminal->poll);
+	restore(terminal);
+}
+
+/* A shell sends no signal when it brings a running job to the foreground, so this asks again. */
+static void take_back(void *data)
+{
+	struct terminal *terminal = data;
+	pid_t foreground = tcgetpgrp(terminal->polled);
+
+	if (terminal->held || terminal->borrower)
+		return;
+	if (foreground > 0 && foreground != getpgrp()) {
+		timer_start(terminal->comeback, BACKGROUND_POLL);
+		return;
+	}
+	erase();
+	refresh(); /* undoes endwin(), but for the keypad, which would wait for a first key */
+	keypad(stdscr, TRUE);
+	hold(terminal);
+	fit_to_window(terminal);
+}
+
+/* Curses would do this in its signal handler, and then paint over an editor that has the terminal.
+ */
+static void suspend(struct terminal *terminal, pid_t whom)
+{
+	struct sigaction stop = { .sa_handler = SIG_DFL }, watched;
+
+	if (!terminal->may_suspend)
+		return;
+	let_go(terminal);
+	sigaction(SIGTSTP, &stop, &watched);
+	kill(whom, SIGTSTP);
+	sigaction(SIGTSTP, &watched, NULL);
+	timer_start(terminal->comeback, BACKGROUND_POLL); /* without a shell, nothing was stopped */
+}
+
 static void on_signal(uv_signal_t *handle, int signal_number)
 {
 	struct terminal *terminal = handle->data;
-	bool resizes = signal_number == SIGWINCH || signal_number == SIGCONT;
 
-	if (terminal->borrower && signal_number != SIGHUP && signal_number != SIGTERM)
-		return;
-	if (resizes)
-		fit_to_window(terminal);
-	else
+	if (signal_number == SIGTSTP) {
+		suspend(terminal, getpid());
+	} else if (signal_number == SIGCONT) {
+		let_go(terminal); /* after SIGSTOP, the shell has set its own modes */
+		take_back(terminal);
+	} else if (signal_number == SIGWINCH) {
+		if (terminal->held)
+			fit_to_window(terminal);
+	} else if (!terminal->borrower || signal_number == SIGHUP || signal_number == SIGTERM) {
 		terminal->events->lost(terminal->data, signal_number);
+	}
 }
 
-static void take_mouse(struct terminal *terminal)
+static void deliver(struct terminal *terminal, const struct input *input)
 {
 	const struct terminal_events *events = terminal->events;
-	MEVENT mouse;
 
-	if (getmouse(&mouse) != OK)
-		return;
-	if (mouse.bstate & BUTTON1_PRESSED && events->click)
-		events->click(terminal->data, mouse.y, mouse.x);
-	else if (mouse.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED) && events->wheel)
-		events->wheel(terminal->data, mouse.y, mouse.x,
-			      mouse.bstate & BUTTON4_PRESSED ? -1 : 1);
-}
-
-/* After Esc: drops the rest of a key that terminfo does not know, whose letters are no commands. */
-static bool drop_unknown_key(void)
-{
-	int key = getch();
-
-	if (key != '[' && key != 'O') {
-		if (key != ERR)
-			ungetch(key);
-		return false;
-	}
-	while ((key = getch()) >= ' ' && (key < '@' || key == '['))
-		continue;
-	return true;
-}
-
-static void take_key(struct terminal *terminal, int key)
-{
-	if (key == '\r' || key == KEY_ENTER)
-		key = KEY_RETURN;
-	else if (key == 127 || key == '\b')
-		key = KEY_BACKSPACE;
-
-	if (key == KEY_MOUSE) {
-		take_mouse(terminal);
-	} else if (key == KEY_CTRL('Z')) {
-		kill(0, SIGTSTP); /* curses catches it, and tidies up on both sides of the stop */
-	} else if (key == KEY_CTRL('L')) {
+	if (input->kind == INPUT_KEY && input->key == KEY_CTRL('Z'))
+		suspend(terminal, 0);
+	else if (input->kind == INPUT_KEY && input->key == KEY_CTRL('L'))
 		fit_to_window(terminal);
-	} else if (key != KEY_RESIZE && !(key == KEY_ESCAPE && drop_unknown_key())) {
-		terminal->events->key(terminal->data, key);
-	}
+	else if (input->kind == INPUT_KEY)
+		events->key(terminal->data, input->key);
+	else if (input->kind == INPUT_CLICK && events->click)
+		events->click(terminal->data, input->y, input->x);
+	else if (input->kind == INPUT_WHEEL && events->wheel)
+		events->wheel(terminal->data, input->y, input->x, input->step);
+	else if (input->kind == INPUT_PASTE && events->paste)
+		events->paste(terminal->data, input->paste->str);
 }
 
 static bool has_hung_up(int fd)
@@ -116,42 +169,32 @@ static bool has_hung_up(int fd)
 static void on_readable(uv_poll_t *handle, int status, int events)
 {
 	struct terminal *terminal = handle->data;
-	int key;
 
 	if (status < 0 || has_hung_up(terminal->polled)) {
 		uv_poll_stop(handle);
 		terminal->events->lost(terminal->data, SIGHUP);
 		return;
 	}
-	while (!terminal->borrower && (key = getch()) != ERR)
-		take_key(terminal, key);
+	while (terminal->held && input_read(&terminal->input))
+		deliver(terminal, &terminal->input);
 }
 
 static void watch_signals(struct terminal *terminal)
 {
-	struct sigaction once = { .sa_handler = on_fatal_signal, .sa_flags = SA_RESETHAND };
+	struct sigaction once = { .sa_handler = on_fatal_signal, .sa_flags = SA_RESETHAND }, stop;
 
+	sigaction(SIGTSTP, NULL, &stop);
+	terminal->may_suspend = stop.sa_handler != SIG_IGN;
 	for (size_t i = 0; i < G_N_ELEMENTS(watched_signals); i++) {
 		terminal->signals[i] = g_new(uv_signal_t, 1);
 		uv_signal_init(uv_default_loop(), terminal->signals[i]);
 		terminal->signals[i]->data = terminal;
-		uv_signal_start(terminal->signals[i], on_signal, watched_signals[i]);
+		if (watched_signals[i] != SIGTSTP || terminal->may_suspend)
+			uv_signal_start(terminal->signals[i], on_signal, watched_signals[i]);
 	}
+	opened = terminal;
 	for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
 		sigaction(fatal_signals[i], &once, NULL);
-}
-
-static void set_modes(void)
-{
-	raw();
-	noecho();
-	nonl();
-	keypad(stdscr, TRUE);
-	nodelay(stdscr, TRUE);
-	typeahead(-1);
-	set_escdelay(ESCAPE_MILLISECONDS);
-	mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
-	mouseinterval(0);
 }
 
 static bool open_device(struct terminal *terminal, const char *path)
@@ -162,6 +205,26 @@ static bool open_device(struct terminal *terminal, const char *path)
 	terminal->in = fdopen(open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC), "r");
 	terminal->out = fdopen(open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC), "w");
 	return terminal->in && terminal->out;
+}
+
+static bool start_curses(struct terminal *terminal, GError **error)
+{
+	static const char advice[] = "try TERM=xterm-256color, or --plain";
+	const char *type = g_getenv("TERM");
+
+	if (!type || !*type)
+		return fail(error, "TERM is not set; %s", advice);
+	use_tioctl(TRUE); /* the window's size beats a stale LINES or COLUMNS */
+	terminal->curses = newterm(type, terminal->out, terminal->in);
+	if (!terminal->curses)
+		return fail(error, "the terminal type '%s' is unknown here; %s", type, advice);
+	if (!tigetstr("cup")) {
+		endwin();
+		return fail(error, "the terminal type '%s' cannot move its cursor; %s", type,
+			    advice);
+	}
+	input_set_modes();
+	return true;
 }
 
 struct terminal *terminal_open(const struct terminal_events *events, void *data, GError **error)
@@ -177,19 +240,15 @@ struct terminal *terminal_open(const struct terminal_events *events, void *data,
 		return NULL;
 	}
 	watch_signals(terminal); /* first, so that curses leaves these signals alone */
-	terminal->curses = newterm(NULL, terminal->out, terminal->in);
-	if (!terminal->curses) {
-		fail(error,
-		     "the terminal type '%s' is unknown here; try TERM=xterm-256color, or --plain",
-		     g_getenv("TERM") ? g_getenv("TERM") : "");
+	if (!start_curses(terminal, error)) {
 		terminal_close(terminal);
 		return NULL;
 	}
-	set_modes();
+	terminal->comeback = timer_new(take_back, terminal);
 	terminal->poll = g_new(uv_poll_t, 1);
 	uv_poll_init(uv_default_loop(), terminal->poll, terminal->polled);
 	terminal->poll->data = terminal;
-	uv_poll_start(terminal->poll, UV_READABLE, on_readable);
+	hold(terminal);
 	return terminal;
 }
 
@@ -197,16 +256,17 @@ void terminal_close(struct terminal *terminal)
 {
 	if (!terminal)
 		return;
-	if (terminal->curses) {
-		endwin();
+	restore(terminal);
+	if (terminal->curses)
 		delscreen(terminal->curses);
-	}
 	for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
 		signal(fatal_signals[i], SIG_DFL);
 	for (size_t i = 0; i < G_N_ELEMENTS(watched_signals); i++)
 		loop_close(terminal->signals[i]);
 	loop_close(terminal->borrower);
 	loop_close(terminal->poll);
+	timer_free(terminal->comeback);
+	input_clear(&terminal->input);
 	if (terminal->in)
 		fclose(terminal->in);
 	if (terminal->out)
@@ -216,19 +276,17 @@ void terminal_close(struct terminal *terminal)
 	g_free(terminal);
 }
 
-static void take_back(struct terminal *terminal)
+static void end_loan(struct terminal *terminal)
 {
 	loop_close(g_steal_pointer(&terminal->borrower));
-	reset_prog_mode();
-	uv_poll_start(terminal->poll, UV_READABLE, on_readable);
-	fit_to_window(terminal);
+	take_back(terminal);
 }
 
 static void on_borrower_exit(uv_process_t *process, int64_t status, int signal_number)
 {
 	struct terminal *terminal = process->data;
 
-	take_back(terminal);
+	end_loan(terminal);
 	terminal->returned(terminal->returned_data, status == 0 && signal_number == 0);
 }
 
@@ -241,21 +299,22 @@ bool terminal_lend(struct terminal *terminal, char **argv, void (*done)(void *da
 	uv_process_options_t options = { on_borrower_exit, argv[0], argv, .stdio = stdio,
 					 .stdio_count = G_N_ELEMENTS(stdio) };
 
+	if (!terminal->held)
+		return fail(error, "the terminal is in use by another program");
 	terminal->returned = done;
 	terminal->returned_data = data;
 	terminal->borrower = g_new0(uv_process_t, 1);
 	terminal->borrower->data = terminal;
-	uv_poll_stop(terminal->poll);
-	endwin();
+	let_go(terminal);
 
 	int status = uv_spawn(uv_default_loop(), terminal->borrower, &options);
 
 	if (status != 0)
-		take_back(terminal);
+		end_loan(terminal);
 	return status == 0 || fail(error, "cannot start %s: %s", argv[0], uv_strerror(status));
 }
 
-bool terminal_is_lent(const struct terminal *terminal)
+bool terminal_is_away(const struct terminal *terminal)
 {
-	return terminal->borrower != NULL;
+	return !terminal->held;
 }

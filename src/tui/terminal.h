@@ -1,23 +1,15 @@
 /* The terminal under curses: keys in, resizing, and leaving it as it was found. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-
-#define NCURSES_WIDECHAR 1
-#include <curses.h>
-
-#define KEY_ESCAPE 27
-#define KEY_RETURN '\n'
-#define KEY_CTRL(letter) ((letter)&0x1f)
+#include "tui/input.h"
 
 struct terminal;
 
 struct terminal_events {
-	/* A byte or a KEY_ code. Enter is always KEY_RETURN, and rubbing out KEY_BACKSPACE. */
 	void (*key)(void *data, int key);
 	void (*click)(void *data, int y, int x);           /* may be NULL */
 	void (*wheel)(void *data, int y, int x, int step); /* +1 is down; may be NULL */
+	void (*paste)(void *data, const char *bytes);      /* may be NULL */
 	void (*resized)(void *data);
 	/* The terminal is gone, or a signal says to end. */
 	void (*lost)(void *data, int signal_number);
@@ -30,4 +22,5 @@ void terminal_close(struct terminal *terminal);
 /* Lends the terminal to a program, and calls `done` with whether it succeeded. */
 bool terminal_lend(struct terminal *terminal, char **argv, void (*done)(void *data, bool success),
 		   void *data, GError **error);
-bool terminal_is_lent(const struct terminal *terminal);
+/* While it is lent, or Hoshi is in the background, nothing may be drawn. */
+bool terminal_is_away(const struct terminal *terminal);

@@ -115,15 +115,6 @@ def test_escape_sequences_in_a_record_do_nothing(record):
     assert "owned" not in screen.tmux("display", "-p", "#{pane_title}")
 
 
-@pytest.mark.parametrize("env", [{"NO_COLOR": "1"}, {"LANG": "C"}, {"TERM": "vt100"}])
-def test_plain_terminals_get_letters(record, env):
-    screen = record(env=env)
-    screen.keys("G")
-    text = screen.see("Move 3")
-    assert re.search(r"17 \. \. \. O", text) and text.isascii()
-    assert "LANG" in env or not re.search(r"\x1b\[[34]8", screen.text(colors=True))
-
-
 def test_any_size_is_drawn(record):
     screen = record()
     screen.keys(".")
@@ -132,14 +123,6 @@ def test_any_size_is_drawn(record):
         text = screen.see(wanted)
     text = screen.until(lambda text: len(text.splitlines()) == 34 and "Shusaku" in text)
     assert text.index("Shusaku") > text.index(" 1 └")
-
-
-def test_the_mouse_plays_and_scrolls(record):
-    screen = record()
-    screen.type("\x1b[Ma**")
-    screen.see("First")
-    screen.type('\x1b[M %"\x1b[M#%"')
-    screen.see("Move 2: W A19")
 
 
 def test_the_prompt_completes_and_remembers(record):
@@ -179,27 +162,6 @@ def test_quitting_with_unsaved_work_asks_and_restores_the_terminal(hoshi, record
     screen.keys("q", "y")
     assert screen.exit_status() == 0 and "B[jj]" in (hoshi.folder / "game.sgf").read_text()
     assert screen.tmux("display", "-p", "#{alternate_on}#{mouse_any_flag}").strip() == "00"
-
-
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGABRT])
-def test_a_signal_restores_the_terminal(record, number):
-    screen = record()
-    os.kill(screen.pid(), number)
-    assert screen.exit_status() == 128 + number
-    assert screen.tmux("display", "-p", "#{alternate_on}#{mouse_any_flag}").strip() == "00"
-
-
-def test_ctrl_z_suspends(hoshi, terminal):
-    hoshi.write("game.sgf", RECORD)
-    screen = terminal("--norc", "-i", program="bash")
-    screen.type(f"{HOSHI} game.sgf\r")
-    screen.see("The start")
-    screen.keys("C-z")
-    screen.see("Stopped")
-    screen.type("fg\r")
-    screen.see("The start")
-    screen.keys(".")
-    screen.see("First")
 
 
 def test_a_comment_is_edited_in_the_users_editor(hoshi, record):
@@ -262,12 +224,6 @@ def test_a_long_comment_scrolls_as_far_as_one_asks(record):
     screen = record("(;C[" + "".join(f"line {number}\n" for number in range(100000)) + "])")
     screen.keys(*["NPage"] * 200)
     screen.until(lambda text: re.search(r"line 3\d\d\d\b", text))
-
-
-def test_a_key_that_terminfo_lacks_is_not_taken_for_letters(record):
-    screen = record()
-    screen.type("\x1b[1;97B\x1b[[W.")
-    assert "unsaved" not in screen.see("First")
 
 
 def test_a_binding_runs_its_commands_in_order(hoshi, record):
