@@ -195,25 +195,13 @@ void camera_draw_corners(const struct screen *screen, struct rect area)
 
 void camera_corner_key(struct screen *screen, int key)
 {
-	static const struct {
-		int arrow, letter, right, down;
-	} ways[] = { { KEY_LEFT, 'h', -1, 0 },
-		     { KEY_DOWN, 'j', 0, 1 },
-		     { KEY_UP, 'k', 0, -1 },
-		     { KEY_RIGHT, 'l', 1, 0 } };
-	g_autofree char *command = NULL;
+	struct key_way way = key_way(key);
+	int pixels = way.capital ? SHOVE : NUDGE;
+	g_autofree char *nudge =
+		g_strdup_printf("camera nudge %d %d", pixels * way.right, pixels * way.down);
 
-	for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
-		int pixels = key == ways[i].arrow || key == ways[i].letter  ? NUDGE
-			     : key == g_ascii_toupper((char)ways[i].letter) ? SHOVE
-									    : 0;
-
-		if (pixels)
-			command = g_strdup_printf("camera nudge %d %d", pixels * ways[i].right,
-						  pixels * ways[i].down);
-	}
-	if (command)
-		screen_run_as_is(screen, command);
+	if (way.right || way.down)
+		screen_run_as_is(screen, nudge);
 	else if (key == '\t')
 		screen_run_as_is(screen, "camera corner");
 	else if (key == 'f')

@@ -197,12 +197,6 @@ static void remember(const struct dialog *dialog)
 		file_write(path, text->str, text->len, NULL);
 }
 
-static void close_and_run(struct screen *screen, const char *commands)
-{
-	screen_set_overlay(screen, NULL, NULL);
-	screen_run(screen, commands);
-}
-
 static void start(struct screen *screen, const struct dialog *dialog)
 {
 	g_autoptr(GError) error = NULL;
@@ -215,7 +209,7 @@ static void start(struct screen *screen, const struct dialog *dialog)
 	apply(dialog, session_choices(screen->session));
 	remember(dialog);
 	screen->cursor = POINT_NONE;
-	close_and_run(screen, "new");
+	screen_leave_overlay(screen, "new");
 }
 
 static char *value_title(const struct dialog *dialog, int field, const struct game_info *info)
@@ -318,20 +312,20 @@ static void move_field(struct dialog *dialog, int step)
 static void key(struct screen *screen, int key)
 {
 	struct dialog *dialog = screen->overlay_state;
+	struct key_way way = key_way(key);
 
 	if (key == KEY_RETURN)
 		start(screen, dialog);
-	else if (key == KEY_DOWN || key == 'j' || key == '\t' || key == KEY_UP || key == 'k' ||
-		 key == KEY_BTAB)
-		move_field(dialog, key == KEY_DOWN || key == 'j' || key == '\t' ? 1 : -1);
-	else if (key == KEY_RIGHT || key == 'l' || key == ' ' || key == KEY_LEFT || key == 'h')
-		change(dialog, key == KEY_LEFT || key == 'h' ? -1 : 1, screen->session->settings);
+	else if (way.down || key == '\t' || key == KEY_BTAB)
+		move_field(dialog, way.down < 0 || key == KEY_BTAB ? -1 : 1);
+	else if (way.right || key == ' ')
+		change(dialog, way.right < 0 ? -1 : 1, screen->session->settings);
 	else if (key == 'r' && dialog->resumable)
-		close_and_run(screen, "recover");
+		screen_leave_overlay(screen, "recover");
 	else if (key == '?')
 		pager_show(screen, rules_of_go, screen_show_dialog);
-	else if (key == 'q' || key == KEY_CTRL('C') || key == ':' || key == KEY_ESCAPE)
-		close_and_run(screen, key == ':' ? "prompt" : key == KEY_ESCAPE ? "" : "quit");
+	else
+		screen_take_leaving_key(screen, key);
 }
 
 static void click(struct screen *screen, int y, int x)

@@ -28,6 +28,13 @@ struct rect rect_take_bottom(struct rect *rect, int rows)
 	return (struct rect){ rect->y + rect->height, rect->x, rows, rect->width };
 }
 
+int scroll_to(int first, int wanted, int shown, int total)
+{
+	if (wanted >= 0)
+		first = CLAMP(first, wanted - shown + 1, wanted);
+	return MAX(MIN(first, total - shown), 0);
+}
+
 /* What the locale cannot show, control characters included, becomes a question mark. */
 static wchar_t printable(gunichar c)
 {

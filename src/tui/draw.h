@@ -12,6 +12,9 @@ bool rect_contains(struct rect rect, int y, int x);
 struct rect rect_take_top(struct rect *rect, int rows);
 struct rect rect_take_bottom(struct rect *rect, int rows);
 
+/* The first line to show, moved no further than it takes to keep `wanted` in sight, if not < 0. */
+int scroll_to(int first, int wanted, int shown, int total);
+
 int text_columns(const char *text);
 /* Breaks clean text into at most `most` lines, at spaces and between CJK characters. */
 GPtrArray *text_wrap(const char *text, int width, int most);

@@ -29,12 +29,6 @@ static void draw_piece(const struct pieces_view *view, const struct theme *theme
 			    special ? '1' + special : ' ', around[1]);
 }
 
-static int first_in_sight(int first, int cursor, int shown, int count)
-{
-	first = CLAMP(first, cursor - shown + 1, cursor);
-	return CLAMP(first, 0, count - shown);
-}
-
 void pieces_draw(struct pieces_view *view, const struct theme *theme, struct rect room)
 {
 	const struct hoshi_match3_board *board = view->board;
@@ -45,9 +39,9 @@ void pieces_draw(struct pieces_view *view, const struct theme *theme, struct rec
 	view->grid = (struct rect){ room.y, room.x, rows * height, columns * CELL_WIDTH };
 	if (rows < 1 || columns < 1)
 		return;
-	view->first.row = first_in_sight(view->first.row, view->cursor.row, rows, board->rows);
+	view->first.row = scroll_to(view->first.row, view->cursor.row, rows, board->rows);
 	view->first.column =
-		first_in_sight(view->first.column, view->cursor.column, columns, board->columns);
+		scroll_to(view->first.column, view->cursor.column, columns, board->columns);
 	for (int row = 0; row < rows; row++)
 		for (int column = 0; column < columns; column++)
 			draw_piece(view, theme,

@@ -3,6 +3,7 @@
 #include "base/loop.h"
 #include "tui/env_pieces.h"
 #include "tui/goban.h"
+#include "tui/keys.h"
 
 #define FIRST_DELAY 0.4 /* seconds between a policy's moves */
 #define SHORTEST_DELAY 0.001
@@ -29,15 +30,6 @@ struct env_screen {
 };
 
 static const struct hoshi_match3_swap no_swap = { -1, -1 };
-
-static const struct direction {
-	int letter, arrow, rows, columns;
-} directions[] = {
-	[HOSHI_UP] = { 'k', KEY_UP, 1, 0 },
-	[HOSHI_DOWN] = { 'j', KEY_DOWN, -1, 0 },
-	[HOSHI_LEFT] = { 'h', KEY_LEFT, 0, -1 },
-	[HOSHI_RIGHT] = { 'l', KEY_RIGHT, 0, 1 },
-};
 
 static bool episode_is_over(const struct env_screen *screen)
 {
@@ -179,8 +171,10 @@ static void take_watching_key(struct env_screen *screen, int key)
 }
 
 /* A person's slip costs no move. */
-static void swap(struct env_screen *screen, enum hoshi_direction direction)
+static void swap(struct env_screen *screen, struct key_way way)
 {
+	enum hoshi_direction direction = way.down ? (way.down > 0 ? HOSHI_DOWN : HOSHI_UP)
+						  : (way.right > 0 ? HOSHI_RIGHT : HOSHI_LEFT);
 	struct pieces_place at = screen->pieces.cursor;
 	int action = hoshi_match3_action(screen->env, at.row, at.column, direction);
 
@@ -191,17 +185,18 @@ static void swap(struct env_screen *screen, enum hoshi_direction direction)
 		screen->notice = "That swap makes no run of three.";
 }
 
-static void move_cursor(struct pieces_view *pieces, const struct direction *direction)
+static void move_cursor(struct pieces_view *pieces, struct key_way way)
 {
 	struct pieces_place *at = &pieces->cursor;
 
-	at->row = CLAMP(at->row + direction->rows, 0, pieces->board->rows - 1);
-	at->column = CLAMP(at->column + direction->columns, 0, pieces->board->columns - 1);
+	at->row = CLAMP(at->row - way.down, 0, pieces->board->rows - 1);
+	at->column = CLAMP(at->column + way.right, 0, pieces->board->columns - 1);
 }
 
 static void take_playing_key(struct env_screen *screen, int key)
 {
 	bool enter = key == KEY_RETURN || key == ' ';
+	struct key_way way = key_way(key);
 
 	if (episode_is_over(screen)) {
 		if (enter)
@@ -212,15 +207,10 @@ static void take_playing_key(struct env_screen *screen, int key)
 		screen->pieces.holds = enter && !screen->pieces.holds;
 	else if (key == '?')
 		consult(screen, "lookahead");
-	for (enum hoshi_direction way = 0; way < G_N_ELEMENTS(directions); way++) {
-		bool moves = key == directions[way].letter || key == directions[way].arrow;
-
-		if (key == g_ascii_toupper((char)directions[way].letter) ||
-		    (moves && screen->pieces.holds))
-			swap(screen, way);
-		else if (moves)
-			move_cursor(&screen->pieces, &directions[way]);
-	}
+	else if ((way.right || way.down) && (way.capital || screen->pieces.holds))
+		swap(screen, way);
+	else
+		move_cursor(&screen->pieces, way);
 }
 
 static void on_lost(void *data, int signal_number)
@@ -251,16 +241,17 @@ static void on_click(void *data, int y, int x)
 
 	if (screen->policy || episode_is_over(screen) || !pieces_find(pieces, y, x, &at))
 		return;
-	for (size_t way = 0; pieces->holds && way < G_N_ELEMENTS(directions); way++) {
-		if (at.row == pieces->cursor.row + directions[way].rows &&
-		    at.column == pieces->cursor.column + directions[way].columns) {
-			on_key(screen, directions[way].arrow);
-			return;
-		}
+
+	struct key_way way = { at.column - pieces->cursor.column, pieces->cursor.row - at.row };
+
+	screen->notice = NULL;
+	if (pieces->holds && ABS(way.right) + ABS(way.down) == 1) {
+		swap(screen, way);
+	} else {
+		pieces->cursor = at;
+		pieces->holds = true;
 	}
-	pieces->cursor = at;
-	pieces->holds = false;
-	on_key(screen, KEY_RETURN);
+	draw(screen);
 }
 
 bool env_screen_run(struct hoshi_env *env, const char *policy, int episodes, const char *theme,

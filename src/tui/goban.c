@@ -19,14 +19,6 @@ int goban_usual_width(const struct board *board)
 	return LEFT_MARGIN + 2 * board->width + RIGHT_MARGIN;
 }
 
-/* The first line to show, moved no further than it takes to keep `wanted` in sight. */
-static int scroll_to(int first, int wanted, int shown, int total)
-{
-	if (wanted >= 0)
-		first = CLAMP(first, wanted - shown + 1, wanted);
-	return CLAMP(first, 0, total - shown);
-}
-
 /* When room is short the far coordinates go first, then the margin, and then the board scrolls. */
 void goban_fit(struct goban_frame *frame, const struct goban *goban, const struct theme *theme,
 	       struct rect room, int zoom_width)

@@ -3,7 +3,7 @@
 #include "base/config_file.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "tui/terminal.h"
+#include "tui/input.h"
 
 #define FUNCTION_KEYS 12
 
@@ -226,6 +226,17 @@ void keys_describe(const struct keys *keys, GString *text)
 			g_string_append_printf(text, "  %-20s :%s\n", name, keys->bound[key]);
 		}
 	}
+}
+
+struct key_way key_way(int key)
+{
+	bool capital = key >= 'A' && key <= 'Z';
+	int small = capital ? g_ascii_tolower((char)key) : key;
+
+	return (struct key_way){
+		(small == 'l' || key == KEY_RIGHT) - (small == 'h' || key == KEY_LEFT),
+		(small == 'j' || key == KEY_DOWN) - (small == 'k' || key == KEY_UP), capital
+	};
 }
 
 int key_scroll_step(int key, int page)

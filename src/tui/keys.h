@@ -8,6 +8,11 @@
 
 struct keys;
 
+struct key_way {
+	int right, down; /* both 0 for a key that points nowhere */
+	bool capital;
+};
+
 /* The defaults, then the config's [keys] section. */
 struct keys *keys_new(const struct settings *settings, GError **error);
 void keys_free(struct keys *keys);
@@ -15,6 +20,8 @@ void keys_free(struct keys *keys);
 const char *keys_lookup(const struct keys *keys, int key); /* NULL if it is not bound */
 /* The name of a key that runs exactly this, for hints; else ":" and the command. To be freed. */
 char *keys_hint(const struct keys *keys, const char *commands);
+/* Where an arrow, or one of hjkl and HJKL, points. */
+struct key_way key_way(int key);
 /* How many lines a key scrolls any list by, or 0. */
 int key_scroll_step(int key, int page);
 /* Appends a line or so for each key, for the help screen. */

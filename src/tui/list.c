@@ -149,7 +149,7 @@ static void draw(struct screen *screen, struct rect area)
 			(struct rect){ area.y, area.x + area.width + 1, area.height, preview });
 	}
 	list->rows = area;
-	list->top = MAX(MIN(MAX(list->top, list->current - area.height + 1), list->current), 0);
+	list->top = scroll_to(list->top, list->current, area.height, (int)list->shown->len);
 	for (int i = list->top; i < (int)list->shown->len && area.height > 0; i++)
 		draw_row(list->shown->pdata[i], rect_take_top(&area, 1),
 			 (struct pen){ i == list->current ? A_REVERSE : A_NORMAL });
@@ -169,8 +169,7 @@ static void open_current(struct screen *screen)
 			? g_strdup_printf("game %d", entry->game)
 			: g_strdup_printf("load %s; game %d", quoted, entry->game);
 
-	screen_set_overlay(screen, NULL, NULL);
-	screen_run_as_is(screen, commands);
+	screen_leave_overlay(screen, commands);
 }
 
 static long count_characters(const GString *typed)
@@ -234,9 +233,8 @@ static void key(struct screen *screen, int key)
 		list->typing = true;
 	} else if (key == KEY_RETURN) {
 		open_current(screen);
-	} else if (key == 'q' || key == KEY_CTRL('C') || key == ':' || key == KEY_ESCAPE) {
-		screen_set_overlay(screen, NULL, NULL);
-		screen_run(screen, key == ':' ? "prompt" : key == KEY_ESCAPE ? "" : "quit");
+	} else {
+		screen_take_leaving_key(screen, key);
 	}
 }
 

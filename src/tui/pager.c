@@ -1,7 +1,6 @@
 /* Text that is too long for the bottom line: help, mostly. */
 #include "base/text.h"
 #include "tui/parts.h"
-#include "tui/prompt.h"
 
 struct pager {
 	char *text;
@@ -41,9 +40,7 @@ static void key(struct screen *screen, int key)
 	} else if (pager->then) {
 		pager->then(screen);
 	} else {
-		screen_set_overlay(screen, NULL, NULL);
-		if (key == ':')
-			prompt_open(screen->table, "");
+		screen_leave_overlay(screen, key == ':' ? "prompt" : "");
 	}
 }
 

@@ -57,6 +57,8 @@ char *screen_spell_out(const struct screen *screen, const char *commands); /* on
 void screen_run_as_is(struct screen *screen, const char *commands);
 void screen_tell(struct screen *screen, const char *message, bool warning);
 void screen_set_overlay(struct screen *screen, const struct overlay *overlay, void *state);
+void screen_leave_overlay(struct screen *screen, const char *commands); /* which then run */
+void screen_take_leaving_key(struct screen *screen, int key); /* Esc, the prompt, or quitting */
 
 /* screen_commands.c */
 extern const struct command screen_commands[];

@@ -133,6 +133,20 @@ void screen_run(struct screen *screen, const char *commands)
 	screen_run_as_is(screen, line);
 }
 
+void screen_leave_overlay(struct screen *screen, const char *commands)
+{
+	screen_set_overlay(screen, NULL, NULL);
+	screen_run_as_is(screen, commands);
+}
+
+void screen_take_leaving_key(struct screen *screen, int key)
+{
+	if (key == 'q' || key == KEY_CTRL('C'))
+		screen_leave_overlay(screen, "quit");
+	else if (key == ':' || key == KEY_ESCAPE)
+		screen_leave_overlay(screen, key == ':' ? "prompt" : "");
+}
+
 static void question_clear(struct question *question)
 {
 	g_free(question->text);
@@ -228,7 +242,7 @@ static void on_paste(void *data, const char *bytes)
 	}
 	if (prompt_is_open())
 		prompt_paste(bytes);
-	else if (!is_waiting_for_keys(screen) && screen->overlay->paste)
+	else if (screen->overlay && screen->overlay->paste && !is_waiting_for_keys(screen))
 		screen->overlay->paste(screen, bytes);
 	screen_tell(screen, NULL, false);
 }
