@@ -96,13 +96,8 @@ static void read_file(struct catalog *catalog, const char *path)
 
 static bool is_worth_listing(const char *path)
 {
-	static const char *const endings[] = { ".sgf", ".sgfs", ".mgt", ".gib",
-					       ".ngf", ".ugf",  ".ugi", ".psq" };
-
-	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-		if (file_has_ending(path, endings[i]))
-			return g_file_test(path, G_FILE_TEST_IS_REGULAR);
-	return g_file_test(path, G_FILE_TEST_IS_DIR);
+	return g_file_test(path, G_FILE_TEST_IS_DIR) ||
+	       (record_has_ending(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR));
 }
 
 static int compare_backwards(const void *a, const void *b)

@@ -92,8 +92,7 @@ static int read_parameters(char text[LONGEST_SEQUENCE])
 	return key;
 }
 
-/* What follows Esc [ or Esc O. A key that terminfo lacks is dropped: its letters are no commands.
- */
+/* After Esc [ or Esc O. A key that terminfo lacks is dropped: its letters are no commands. */
 static void read_sequence(struct input *input, int introducer)
 {
 	char parameters[LONGEST_SEQUENCE];

@@ -42,8 +42,7 @@ static struct terminal *opened; /* for on_fatal_signal() */
 
 static void on_readable(uv_poll_t *handle, int status, int events);
 
-/* Few terminfo entries have BE yet. A terminal with xterm's mouse knows this mode, or ignores it.
- */
+/* Few terminfo entries have BE yet. What has xterm's mouse knows this mode, or ignores it. */
 static void mark_pastes(struct terminal *terminal, bool on)
 {
 	if (has_mouse())
@@ -109,8 +108,7 @@ static void take_back(void *data)
 	fit_to_window(terminal);
 }
 
-/* Curses would do this in its signal handler, and then paint over an editor that has the terminal.
- */
+/* Curses would do this in its handler, and then paint over an editor that has the terminal. */
 static void suspend(struct terminal *terminal, pid_t whom)
 {
 	struct sigaction stop = { .sa_handler = SIG_DFL }, watched;
@@ -185,13 +183,10 @@ static void watch_signals(struct terminal *terminal)
 
 	sigaction(SIGTSTP, NULL, &stop);
 	terminal->may_suspend = stop.sa_handler != SIG_IGN;
-	for (size_t i = 0; i < G_N_ELEMENTS(watched_signals); i++) {
-		terminal->signals[i] = g_new(uv_signal_t, 1);
-		uv_signal_init(uv_default_loop(), terminal->signals[i]);
-		terminal->signals[i]->data = terminal;
+	for (size_t i = 0; i < G_N_ELEMENTS(watched_signals); i++)
 		if (watched_signals[i] != SIGTSTP || terminal->may_suspend)
-			uv_signal_start(terminal->signals[i], on_signal, watched_signals[i]);
-	}
+			terminal->signals[i] =
+				loop_catch_signal(watched_signals[i], on_signal, terminal);
 	opened = terminal;
 	for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
 		sigaction(fatal_signals[i], &once, NULL);
