@@ -2,26 +2,46 @@
 
 #include "base/error.h"
 
+/* Over one character, or a backslash and what it protects. */
+static void step(const char *text, struct words_scan *scan)
+{
+	char c = text[scan->length++];
+
+	if (scan->in_comment)
+		return;
+	if (c == '\\' && scan->quote != '\'' && text[scan->length])
+		scan->length++;
+	else if (c == scan->quote)
+		scan->quote = '\0';
+	else if (!scan->quote && (c == '\'' || c == '"'))
+		scan->quote = c;
+	else if (!scan->quote && c == '#' && !scan->in_word)
+		scan->in_comment = true;
+	scan->in_word = scan->quote || !g_ascii_isspace(c);
+}
+
 bool words_find_end(const char *text, struct words_scan *scan)
 {
-	for (; text[scan->length]; scan->length++) {
-		char c = text[scan->length];
-
+	for (char c; (c = text[scan->length]); step(text, scan))
 		if (!scan->quote && (c == '\n' || c == '\r' || (c == ';' && !scan->in_comment)))
 			return true;
-		if (scan->in_comment)
-			continue;
-		if (c == '\\' && scan->quote != '\'' && text[scan->length + 1])
-			scan->length++;
-		else if (c == scan->quote)
-			scan->quote = '\0';
-		else if (!scan->quote && (c == '\'' || c == '"'))
-			scan->quote = c;
-		else if (!scan->quote && c == '#' && !scan->in_word)
-			scan->in_comment = true;
-		scan->in_word = scan->quote || !g_ascii_isspace(c);
-	}
 	return false;
+}
+
+char *words_protect_hashes(const char *text)
+{
+	GString *result = g_string_new(NULL);
+
+	for (struct words_scan scan = { 0 }; text[scan.length];) {
+		size_t start = scan.length;
+
+		if (text[start] == '#' && !scan.quote)
+			g_string_append_c(result, '\\');
+		scan.in_word = true; /* so that no comment begins */
+		step(text, &scan);
+		g_string_append_len(result, text + start, (gssize)(scan.length - start));
+	}
+	return g_string_free(result, FALSE);
 }
 
 char **words_split(const char *command, size_t length, GError **error)

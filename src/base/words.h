@@ -14,5 +14,8 @@ struct words_scan {
 /* Scans on. True if a separator was found, at text[scan->length]; false at the end of the text. */
 bool words_find_end(const char *text, struct words_scan *scan);
 
+/* For a prompt, where "move #3" is likelier than a comment. The caller frees it. */
+char *words_protect_hashes(const char *text);
+
 /* The words of one command, which may be none. Free with g_strfreev(). */
 char **words_split(const char *command, size_t length, GError **error);

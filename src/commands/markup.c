@@ -24,10 +24,12 @@ static const struct shape {
 	{ "triangle", "TR" }, { "square", "SQ" }, { "circle", "CR" }, { "cross", "MA" }, { "none" }
 };
 
-static enum job_status set_text(struct job *job, const char *property)
+/* The command's words go below `kept`. */
+static enum job_status set_text(struct job *job, const char *property, const char *kept)
 {
 	struct session *session = job->session;
-	g_autofree char *text = job_join(job, 1);
+	g_autofree char *words = job_join(job, 1);
+	g_autofree char *text = g_strconcat(kept, *kept && *words ? "\n" : "", words, NULL);
 
 	edit_begin(session);
 	node_set_text(session->record, session_node(session), property, *text ? text : NULL);
@@ -37,12 +39,19 @@ static enum job_status set_text(struct job *job, const char *property)
 
 static enum job_status run_comment(struct job *job)
 {
-	return set_text(job, "C");
+	return set_text(job, "C", "");
+}
+
+static enum job_status run_note(struct job *job)
+{
+	g_autofree char *comment = node_get_text(session_node(job->session), "C");
+
+	return set_text(job, "C", comment ? g_strchomp(comment) : "");
 }
 
 static enum job_status run_title(struct job *job)
 {
-	return set_text(job, "N");
+	return set_text(job, "N", "");
 }
 
 /* A point has one shape at most, and marking it with the same one again clears it. */
@@ -150,6 +159,7 @@ static enum job_status run_annotate(struct job *job)
 const struct command markup_commands[] = {
 	{ "comment", "TEXT", "Replace this node's comment; \"\" removes it", 1, ANY_NUMBER,
 	  run_comment },
+	{ "note", "TEXT", "Add a line to this node's comment", 1, ANY_NUMBER, run_note },
 	{ "title", "TEXT", "Give this node a short name", 1, ANY_NUMBER, run_title },
 	{ "mark", "triangle|square|circle|cross|none POINT...", "Mark points, or unmark them again",
 	  2, ANY_NUMBER, run_mark },

@@ -6,6 +6,7 @@
 #include "base/input.h"
 #include "base/loop.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "record/property.h"
 #include "session/autosave.h"
 #include "session/counting.h"
@@ -180,10 +181,11 @@ static void take_line(struct plain *plain, char *line)
 	g_autofree char *yes = g_steal_pointer(&plain->yes), *no = g_steal_pointer(&plain->no);
 	bool agrees = text_same(g_strstrip(line), "y") || text_same(line, "yes");
 	bool declines = text_same(line, "n") || text_same(line, "no");
+	g_autofree char *commands = words_protect_hashes(*line == '#' ? "" : line);
 
 	plain->prompted = false;
 	if (!yes)
-		run(plain, line);
+		run(plain, commands);
 	else
 		run(plain, agrees ? yes : declines && no ? no : "");
 }

@@ -25,9 +25,9 @@ static const char *const game_commands[] = { "new",    "load",   "resign",  "tak
 					     "undo",   "redo",   "recover", "info",     "relocate",
 					     "rotate", "mirror", "camera",  "snapshot", NULL };
 /* These do at its latest move, and anywhere else they are private. */
-static const char *const node_commands[] = { "play",  "pass",  "genmove",  "comment",
-					     "put",   "turn",  "delete",   "mark",
-					     "label", "title", "annotate", NULL };
+static const char *const node_commands[] = { "play",  "pass",     "genmove", "comment", "note",
+					     "put",   "turn",     "delete",  "mark",    "label",
+					     "title", "annotate", NULL };
 
 static void on_done(void *job, const GError *error)
 {

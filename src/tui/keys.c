@@ -68,7 +68,7 @@ static const struct binding {
 	{ "A", "autoplay", "Replay the record" },
 	{ "#", "numbers", "Move numbers" },
 	{ "C", "compose chat", "Say something to the room" },
-	{ "i", "compose comment", "Type a new comment" },
+	{ "i", "compose note", "Add a line to the comment" },
 	{ "c", "edit", "Edit the comment in $EDITOR" },
 	{ "B", "put black " CURSOR_WORD, "Set up a black stone, a white one, or none" },
 	{ "W", "put white " CURSOR_WORD },

@@ -4,6 +4,7 @@
 #include <readline/readline.h>
 
 #include "base/files.h"
+#include "base/words.h"
 
 #define HISTORY_LINES 500
 #define NEEDS_QUOTING " \t;'\"\\#"
@@ -120,17 +121,20 @@ static void remember(const char *line)
 		write_history(path);
 }
 
+static char *as_commands(const char *line)
+{
+	g_autofree char *text = input_to_utf8(line), *quoted = g_shell_quote(text);
+
+	return prompt.composing ? g_strjoin(" ", prompt.composing, quoted, NULL)
+				: words_protect_hashes(text);
+}
+
 static void on_line(char *line)
 {
 	if (line && *line && !prompt.composing)
 		remember(line);
-	prompt.entered = line ? input_to_utf8(line) : NULL;
+	prompt.entered = line && *line ? as_commands(line) : NULL;
 	free(line);
-	if (prompt.composing && prompt.entered && *prompt.entered) {
-		g_autofree char *text = prompt.entered, *quoted = g_shell_quote(text);
-
-		prompt.entered = g_strjoin(" ", prompt.composing, quoted, NULL);
-	}
 	close_prompt();
 }
 

@@ -166,12 +166,12 @@ def test_pasted_text_is_never_taken_for_keys(hoshi, record):
     screen.keys("Enter")
     screen.see("Main")
     screen.keys("i")
-    screen.see("comment:")
+    screen.see("note:")
     paste(screen, "Bad\tshape\nquite 遅い\n")
     screen.keys("Enter")
     screen.command("save; quit")
     assert screen.exit_status() == 0
-    assert re.search(r"C\[Bad\sshape\nquite 遅い]", (hoshi.folder / "game.sgf").read_text())
+    assert re.search(r"C\[Main\nBad\sshape\nquite 遅い]", (hoshi.folder / "game.sgf").read_text())
     paste(screen, "for the shell")
     assert "200~" not in screen.see("for the shell")
 
