@@ -34,6 +34,7 @@ void settings_free(struct settings *settings)
 	g_hash_table_unref(settings->options);
 	g_hash_table_unref(settings->defaults);
 	g_ptr_array_unref(settings->config);
+	g_free(settings->warning);
 	g_free(settings);
 }
 

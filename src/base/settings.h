@@ -22,6 +22,7 @@ struct settings {
 	GHashTable *options;  /* name to value */
 	GHashTable *defaults; /* the same, from the top of the config */
 	GPtrArray *config;    /* every struct config_entry */
+	char *warning;        /* the first about the config, for a screen that covers stderr */
 };
 
 struct settings *settings_new(void);

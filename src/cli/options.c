@@ -157,9 +157,13 @@ static bool take_default(struct settings *settings, const char *path,
 
 	if (!setting || setting->option_only) {
 		g_autofree char *name = cli_elide(entry->name, ":\\K.+");
+		g_autofree char *warning = g_strdup_printf(
+			"%s: '%s' is ignored: %s", path, name,
+			setting ? "it is only for the command line" : "there is no such setting");
 
-		complain("%s: '%s' is ignored: %s", path, name,
-			 setting ? "it is only for the command line" : "there is no such setting");
+		complain("%s", warning);
+		if (!settings->warning)
+			settings->warning = g_steal_pointer(&warning);
 		return true;
 	}
 	if (!setting_check(setting, entry->value, error)) {

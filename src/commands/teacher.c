@@ -10,7 +10,7 @@
 
 struct teacher {
 	struct session *session;
-	bool on;
+	bool on, announced;
 	double tolerance;  /* points */
 	struct node *move; /* the user's last, until it has been judged */
 };
@@ -34,6 +34,12 @@ static void study_move(struct teacher *teacher, const struct event *event)
 	if (error) {
 		teacher->on = false;
 		session_say(session, EVENT_WARNING, "Teaching is off: %s", error->message);
+	} else if (teacher->move && !teacher->announced) {
+		teacher->announced = true;
+		session_say(
+			session, EVENT_NOTICE,
+			"Your moves are being checked; one that loses %g points can be taken back",
+			teacher->tolerance);
 	}
 }
 
@@ -110,7 +116,7 @@ static bool attach(struct session *session, struct command_table *table, void **
 	struct teacher *teacher = *state = g_new(struct teacher, 1);
 
 	*teacher = (struct teacher){ session, settings_flag(session->settings, "teach"),
-				     USUAL_TOLERANCE };
+				     .tolerance = USUAL_TOLERANCE };
 	command_table_add(table, "Teaching", teacher_commands, teacher);
 	session_listen(session, on_event, teacher);
 	return true;

@@ -8,6 +8,7 @@
 #include "net/chatter.h"
 #include "net/socket.h"
 #include "record/property.h"
+#include "session/counting.h"
 #include "session/player.h"
 #include "session/setup.h"
 
@@ -149,6 +150,7 @@ static void end_question(struct guest *guest)
 
 static void take_count(struct guest *guest, const json_t *message)
 {
+	struct session *session = guest->replica.session;
 	const json_t *accepted = json_object_get(message, "accepted");
 	struct told_count before = guest->count, *count = &guest->count;
 
@@ -162,6 +164,10 @@ static void take_count(struct guest *guest, const json_t *message)
 		count->accepted[color] = message_flag(accepted, role_names[color]);
 		if (count->accepted[color] && !before.accepted[color])
 			chatter_say(guest->chatter, "* %s accepts the count", color_name(color));
+	}
+	if (session->counting && guest_color(guest)) {
+		session->counting->accepted = count->accepted[guest_color(guest)];
+		session_signal(session, EVENT_STATUS);
 	}
 	assessor_consider(guest->assessor);
 }

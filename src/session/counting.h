@@ -9,6 +9,7 @@ struct counting {
 	struct board board;
 	bool dead[BOARD_CELLS];
 	struct score score;
+	bool accepted;   /* by us, in a room, where the opponent must too */
 	unsigned ticket; /* while the engine is being asked */
 };
 

@@ -33,6 +33,7 @@ static const struct field {
 struct dialog {
 	char *values[FIELD_COUNT]; /* NULL for a hidden field */
 	int current;
+	bool lacks_katago;
 	char *resumable; /* a description of the autosave on offer, or NULL */
 	struct rect rows[FIELD_COUNT], start_row, resume_row;
 };
@@ -212,6 +213,12 @@ static void start(struct screen *screen, const struct dialog *dialog)
 	screen_leave_overlay(screen, "new");
 }
 
+static bool has_player(const struct dialog *dialog, const char *who)
+{
+	return text_same(dialog->values[BLACK_PLAYER], who) ||
+	       text_same(dialog->values[WHITE_PLAYER], who);
+}
+
 static char *value_title(const struct dialog *dialog, int field, const struct game_info *info)
 {
 	static const char *const titles[][2] = {
@@ -228,8 +235,11 @@ static char *value_title(const struct dialog *dialog, int field, const struct ga
 		return g_strdup_printf("%dx%d", info->width, info->height);
 	if (field == KOMI && g_str_equal(value, AUTOMATIC))
 		return g_strdup_printf("%g (usual)", info->komi);
-	if (field == LEVEL && (g_str_equal(value, "1") || g_str_equal(value, "10")))
-		return g_strconcat(value, value[1] ? " (full strength)" : " (for beginners)", NULL);
+	if (field == LEVEL && g_str_equal(value, "10"))
+		return g_strdup("10 (full strength)");
+	if (field == LEVEL && g_str_equal(value, "1"))
+		return g_strdup(has_player(dialog, "gnugo") ? "1 (its weakest)"
+							    : "1 (for beginners)");
 	return g_strdup(field == RULES ? info->rules->title : value);
 }
 
@@ -264,6 +274,9 @@ static void draw_form(struct screen *screen, struct rect area, const struct game
 		dialog->resume_row = (struct rect){ area.y, area.x, 1, area.width };
 		draw_paragraph(&area, theme_ink(theme, HUE_ACCENT), offer);
 	}
+	if (dialog->lacks_katago && text_same(dialog->values[GAME], "go"))
+		draw_paragraph(&area, theme_ink(theme, HUE_FAINT),
+			       "KataGo, which has gentler levels, is missing: see 'hoshi doctor'");
 }
 
 static void draw_preview(const struct screen *screen, const struct game_info *info,
@@ -361,6 +374,7 @@ void screen_show_dialog(struct screen *screen)
 	struct dialog *dialog = g_new0(struct dialog, 1);
 
 	fill(dialog, screen->session->settings);
+	dialog->lacks_katago = !is_installed("katago", screen->session->settings);
 	dialog->resumable = autosave_describe_newest();
 	screen_set_overlay(screen, &overlay, dialog);
 }

@@ -118,15 +118,16 @@ static void draw_footer(const struct list *list, struct rect line)
 {
 	const struct theme *theme = &list->screen->theme;
 	g_autofree char *filter = input_to_utf8(list->filter->str);
+	const char *hints = list->typing ? "words, or player: date: result:"
+					 : "Enter open  / filter  Esc board  q quit";
 
 	draw_right(&line, (struct pen){ A_BOLD }, " %u of %u game%s%s", list->shown->len,
 		   list->sifted, text_plural(list->sifted),
 		   timer_is_running(list->reading) ? " so far" : "");
 	if (list->typing || list->filter->len)
 		draw_format(&line, (struct pen){ 0 }, "/%s%s  ", filter, list->typing ? "_" : "");
-	draw_text(&line, theme_ink(theme, HUE_FAINT),
-		  list->typing ? "words, or player: date: result:"
-			       : "Enter open  / filter  Esc board  q quit");
+	if (text_columns(hints) < line.width)
+		draw_text(&line, theme_ink(theme, HUE_FAINT), hints);
 }
 
 static void draw(struct screen *screen, struct rect area)

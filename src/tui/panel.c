@@ -15,19 +15,17 @@
 #define PANEL_ROWS_WITH_TREE 27
 #define PANEL_WIDTH_WITH_TREE 50
 
-static char *player_name(const struct session *session, enum color color)
+static const char *player_name(const struct session *session, enum color color,
+			       const char *recorded)
 {
 	const struct player *player = session->players[color];
-	char *name = game_info_get(session_root(session), player_property(color));
 
 	/* An engine may have stepped in for the one that the record names. */
-	if (player && player->name && (player->engine || !name)) {
-		g_free(name);
-		return g_strdup(player->name);
-	}
-	if (!name && !player && turns_has_engine(session))
-		return g_strdup("You");
-	return name ? name : g_strdup(color_name(color));
+	if (player && player->name && (player->engine || !recorded))
+		return player->name;
+	if (recorded)
+		return recorded;
+	return !player && turns_has_engine(session) ? "You" : color_name(color);
 }
 
 /* The running clock in a game; in a review, the time that the record gives. */
@@ -54,7 +52,9 @@ static void draw_player(const struct screen *screen, struct rect line, enum colo
 	const struct session *session = screen->session;
 	const struct position *position = &session->view->position;
 	const struct theme *theme = &screen->theme;
-	g_autofree char *name = player_name(session, color);
+	g_autofree char *recorded = game_info_get(session_root(session), player_property(color));
+	const char *name = player_name(session, color, recorded);
+	bool stepped_in = session->players[color] && g_strcmp0(name, recorded) != 0;
 	g_autofree char *rank = game_info_get(session_root(session), rank_property(color));
 	bool to_play = position->to_play == color && session->ended != session_node(session);
 
@@ -67,7 +67,7 @@ static void draw_player(const struct screen *screen, struct rect line, enum colo
 	if (text_columns(name) >= line.width)
 		draw_right(&line, (struct pen){ A_BOLD }, "%s", theme->glyphs->more);
 	draw_format(&line, (struct pen){ A_BOLD }, " %s", name);
-	if (rank && text_columns(rank) < line.width)
+	if (rank && !stepped_in && text_columns(rank) < line.width)
 		draw_format(&line, theme_ink(theme, HUE_FAINT), " %s", rank);
 }
 
@@ -84,6 +84,16 @@ static void draw_terms(const struct screen *screen, struct rect line)
 		draw_format(&line, faint, " %s handicap %d", dot, info->handicap);
 }
 
+/* The record's result is not that of its variations. */
+static bool is_end_of_game(const struct session *session, const struct node *node)
+{
+	if (node->child || node == session->ended)
+		return !node->child;
+	while (node->parent && node->parent->child == node)
+		node = node->parent;
+	return !node->parent;
+}
+
 static void draw_move(const struct screen *screen, struct rect line)
 {
 	const struct session *session = screen->session;
@@ -94,7 +104,7 @@ static void draw_move(const struct screen *screen, struct rect line)
 	if (last.color)
 		draw_format(&line, (struct pen){ 0 }, ": %s %s", color_letter(last.color),
 			    session_point_name(session, last.point).text);
-	if (!session_node(session)->child) {
+	if (is_end_of_game(session, session_node(session))) {
 		g_autofree char *result = node_get_line(session_root(session), "RE");
 
 		if (result)

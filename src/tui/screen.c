@@ -359,6 +359,8 @@ bool screen_open(struct screen *screen, GError **error)
 	theme_init(&screen->theme, settings_text(screen->session->settings, "theme", NULL));
 	if (screen->session->watcher)
 		watcher_give_screen(screen->session->watcher);
+	if (screen->session->settings->warning)
+		add_warning(screen, screen->session->settings->warning);
 	keep_cursor_on_board(screen);
 	screen_touch(screen);
 	return true;

@@ -124,6 +124,8 @@ static char *describe(const struct screen *screen)
 	}
 	if (counting_shown(session) && is_spectator(screen))
 		return g_strdup("The players are counting");
+	if (counting_shown(session) && session->counting->accepted)
+		return g_strdup("Counting: waiting for the opponent to accept");
 	if (counting_shown(session))
 		return g_strdup(session->counting->ticket ? "Counting: looking for dead stones"
 							  : "Counting: are the dead stones right?");

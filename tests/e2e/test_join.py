@@ -64,7 +64,8 @@ def test_three_screens_outlast_a_killed_client_and_a_killed_server(hoshi, serve,
     white.see("1 prisoner")
     black.see("1 prisoner")
     black.keys("a")
-    white.see("Black accepts")
+    white.see("Black accepts", "are the dead stones right?")
+    black.see("waiting for the opponent to accept")
     white.keys("a")
     for screen in (black, white, watcher):
         screen.see("Game over: Black wins by 5.5 points")

@@ -259,3 +259,34 @@ def test_an_abandoned_edit_leaves_the_history_as_it_was(hoshi, record):
     screen.command("quit")
     assert screen.exit_status() == 0
     assert (hoshi.home / ".local/state/hoshi/history").read_text() == "next\nquit\n"
+
+
+def test_typed_text_keeps_its_hashes_and_the_comment_before_it(hoshi, record):
+    screen = record()
+    screen.command("note see move #3;note '#4' \\#5")
+    screen.keys("i")
+    screen.type("it's #6; really\r")
+    screen.command("save; quit")
+    assert screen.exit_status() == 0
+    hoshi.run("--plain", "game.sgf", stdin="# a remark\nnote #7\nsave\n")
+    assert hoshi.last("state", "game.sgf")["comment"].split("\n") == [
+        "The start", "see move #3", "#4 #5", "it's #6; really", "#7"]
+
+
+def test_the_result_stands_only_at_the_end_of_the_main_line(record):
+    screen = record(RECORD.replace("PW", "RE[B+2]PW"))
+    screen.keys("G")
+    screen.see("Move 3", "B+2")
+    screen.keys("Left", "Down")
+    assert "B+2" not in screen.see("Other")
+
+
+def test_an_engine_that_steps_in_does_not_take_the_rank(hoshi, terminal):
+    game = hoshi.write("game.sgf", "(;SZ[9]PB[Ann]BR[4k]PW[Ben]WR[2d])")
+    assert "2d" not in terminal(game, "--white", "gnugo").see("Ann 4k", "GNU Go")
+
+
+def test_the_first_screen_tells_what_is_amiss(hoshi, terminal):
+    hoshi.configure("szie = 13\n")
+    screen = terminal(env={"HOSHI_KATAGO": "no-such-program"}, size=(240, 24))
+    screen.see("'szie' is ignored", "GNU Go", "1 (its weakest)", "'hoshi doctor'")

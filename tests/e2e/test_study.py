@@ -59,6 +59,12 @@ def test_a_teaching_game_offers_to_take_back_a_blunder(hoshi, terminal):
     screen.see("Move 4", "Black to play")
 
 
+@pytest.mark.usefixtures("small_network")
+def test_a_teaching_game_says_that_it_is_one(hoshi):
+    shown = hoshi.run("--plain", "--size", 9, "--teach", "--visits", 2, stdin="E5\nC3\n").stdout
+    assert shown.count("Your moves are being checked") == 1
+
+
 def test_gnugo_gives_hints_and_a_score(hoshi, terminal):
     screen = terminal(hoshi.write("g.sgf", BLUNDERED), "--engine", "gnugo")
     screen.see("Review")
