@@ -9,8 +9,9 @@
 
 #define FILE_VERSION 1
 #define FILE_LIMIT_MIB 1
-#define GUESSED_SHARE 0.6 /* of the screen's shorter side */
-#define FARTHEST 10       /* screens, from the screen to a corner */
+#define LONGEST_SIDE 65535 /* pixels */
+#define GUESSED_SHARE 0.6  /* of the screen's shorter side */
+#define FARTHEST 10        /* screens, from the screen to a corner */
 
 struct calibration calibration_guess(struct place screen)
 {
@@ -109,14 +110,15 @@ double place_distance(struct place a, struct place b)
 static bool unpack(struct calibration *calibration, json_t *object)
 {
 	struct place *screen = &calibration->screen, *at = calibration->corners;
-	int degrees;
+	json_int_t degrees;
 
-	if (json_unpack(object, "{s[FF!] s[[FF!][FF!][FF!][FF!]!] si}", "screen", &screen->x,
+	if (json_unpack(object, "{s[FF!] s[[FF!][FF!][FF!][FF!]!] sI}", "screen", &screen->x,
 			&screen->y, "corners", &at[0].x, &at[0].y, &at[1].x, &at[1].y, &at[2].x,
 			&at[2].y, &at[3].x, &at[3].y, "rotate", &degrees) != 0)
 		return false;
-	calibration->quarters = degrees / 90 & 3;
-	return degrees % 90 == 0 && calibration_is_sound(calibration);
+	calibration->quarters = (int)(degrees / 90 & 3);
+	return MIN(screen->x, screen->y) >= 1 && MAX(screen->x, screen->y) <= LONGEST_SIDE &&
+	       degrees % 90 == 0 && calibration_is_sound(calibration);
 }
 
 bool calibration_load(struct calibration *calibration, const char *path, GError **error)

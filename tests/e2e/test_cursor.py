@@ -155,6 +155,7 @@ def test_a_calibration_follows_the_resolution(room):
     ("", "remove the file"), ('{"version": 2}', "a later hoshi-cursor"), ("[]", "needs a version"),
     (calibration(SQUARE[:3]), "four corners"), (calibration(SQUARE, (0, 0)), "a screen"),
     (calibration([SQUARE[i] for i in (0, 2, 1, 3)]), "go round"),
+    (calibration(SQUARE, (WIDTH, 1e308)), "a screen"),
     (calibration([[1e300, 0], *SQUARE[1:]]), "go round")])
 def test_a_bad_calibration_is_reported_and_left_alone(hoshi, text, cause):
     path = hoshi.write(CALIBRATION, text)
