@@ -7,10 +7,12 @@ import termios
 
 import pytest
 
+import test_screen
 from games import script
 from harness import HOSHI, children, fake_engine, is_alive, wait_for
-from test_screen import RECORD, record  # noqa: F401
+from test_screen import RECORD
 
+record = test_screen.record
 NINE = "(;SZ[9]AB[cc]AW[gg])"
 CLICK = {"xterm-256color": ("\x1b[<0;5;2M", "\x1b[<0;5;2m"), "screen": ('\x1b[M %"', '\x1b[M#%"')}
 
