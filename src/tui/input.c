@@ -6,6 +6,7 @@
 
 #define ESCAPE_MILLISECONDS 50
 #define LONGEST_SEQUENCE 32
+#define RUB_OUT 127
 #define PASTE_END "\033[201~"
 
 /* Of xterm's mouse reports. */
@@ -63,9 +64,13 @@ static void read_mouse_bytes(struct input *input)
 {
 	int numbers[3];
 
-	for (int i = 0; i < 3; i++)
-		if ((numbers[i] = getch() - MOUSE_BYTE_OFFSET) < 0)
+	for (int i = 0; i < 3; i++) {
+		int byte = getch(); /* which names the key that sends it, if there is one */
+
+		numbers[i] = (byte >= KEY_MIN ? RUB_OUT : byte) - MOUSE_BYTE_OFFSET;
+		if (numbers[i] < 0)
 			return;
+	}
 	take_mouse(input, numbers[0], numbers[1], numbers[2]);
 }
 
@@ -129,7 +134,7 @@ static int usual_key(int key)
 {
 	if (key == '\r' || key == KEY_ENTER)
 		return KEY_RETURN;
-	return key == 127 || key == '\b' ? KEY_BACKSPACE : key;
+	return key == RUB_OUT || key == '\b' ? KEY_BACKSPACE : key;
 }
 
 /* Its end is found in the text, since a long paste comes in pieces that may split it. */

@@ -144,6 +144,12 @@ def test_only_the_left_button_plays_and_only_the_upright_wheel_turns(record):
     assert "unsaved" not in screen.see("Main")
 
 
+def test_a_column_whose_byte_is_backspace_can_be_clicked(record):
+    screen = record("(;SZ[25])", env={"TERM": "tmux-256color"}, size=(160, 56))
+    screen.type('\x1b[M \x7f"')
+    screen.see("Move 1: B X25")
+
+
 def test_the_number_pad_types(record):
     screen = record(env={"TERM": "xterm-256color"})
     screen.keys(":", "KP1", "KP+", "KP.", "KP9")
