@@ -29,6 +29,13 @@ static void define_number_pad(void)
 	}
 }
 
+/* Other keys after Esc stay two keys: tmux and slow lines join those that were typed apart. */
+static void define_word_keys(void)
+{
+	for (const char *key = "bfd\b\177"; *key; key++)
+		define_key((char[]){ KEY_ESCAPE, *key, '\0' }, KEY_ALT + *key);
+}
+
 void input_set_modes(void)
 {
 	raw();
@@ -36,6 +43,7 @@ void input_set_modes(void)
 	nonl();
 	keypad(stdscr, TRUE);
 	define_number_pad();
+	define_word_keys();
 	nodelay(stdscr, TRUE);
 	typeahead(-1);
 	if (!g_getenv("ESCDELAY"))

@@ -10,6 +10,7 @@
 #define KEY_ESCAPE 27
 #define KEY_RETURN '\n'
 #define KEY_CTRL(letter) ((letter)&0x1f)
+#define KEY_ALT 0x1000 /* added to the byte of b, f, d or Backspace, which edit words */
 
 enum input_kind { INPUT_NOTHING, INPUT_KEY, INPUT_CLICK, INPUT_WHEEL, INPUT_PASTE };
 

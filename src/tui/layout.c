@@ -9,6 +9,7 @@
 #define PANEL_GAP 2
 #define STACKED_PANEL_ROWS 3
 #define NOTE_ROWS 5
+#define CHOICE_ROWS 16
 
 /* Returns the rectangle that is left for the panel. */
 static struct rect place_board(struct screen *screen, const struct goban *goban, struct rect room)
@@ -52,8 +53,9 @@ static void draw_board_and_panel(struct screen *screen, struct rect room)
 /* A note of several lines grows upwards, over whatever is there. */
 static void draw_note(struct rect bottom, struct pen pen, const char *text)
 {
+	int rows = prompt_is_open() ? CHOICE_ROWS : NOTE_ROWS;
 	g_autofree char *clean = text_clean(text);
-	g_autoptr(GPtrArray) lines = text_wrap(clean, bottom.width, MIN(NOTE_ROWS, bottom.y + 1));
+	g_autoptr(GPtrArray) lines = text_wrap(clean, bottom.width, MIN(rows, bottom.y + 1));
 	struct rect area = { bottom.y + 1 - (int)lines->len, bottom.x, (int)lines->len,
 			     bottom.width };
 

@@ -13,23 +13,21 @@
 static struct {
 	const struct command_table *table;
 	bool started, open;
-	int byte; /* waiting to be read, or -1 */
+	char bytes[3], *unread; /* of one key */
 	char *entered, *choices;
 	char *composing; /* the command that the text is for, or NULL */
 	char **matches;
-} prompt = { .byte = -1 };
+} prompt = { .unread = prompt.bytes };
 
 static int take_byte(FILE *unused)
 {
-	int byte = prompt.byte;
-
-	prompt.byte = -1;
-	return byte < 0 ? '\a' : byte; /* Ctrl-G ends whatever wanted more */
+	/* Ctrl-G ends whatever wanted more. */
+	return *prompt.unread ? (guchar)*prompt.unread++ : '\a';
 }
 
 static int has_byte(void)
 {
-	return prompt.byte >= 0;
+	return *prompt.unread != '\0';
 }
 
 static void do_nothing(void)
@@ -199,25 +197,36 @@ bool prompt_is_open(void)
 static int as_byte(int key)
 {
 	static const int table[][2] = {
-		{ KEY_LEFT, 'B' }, { KEY_RIGHT, 'F' }, { KEY_UP, 'P' },        { KEY_DOWN, 'N' },
-		{ KEY_HOME, 'A' }, { KEY_END, 'E' },   { KEY_BACKSPACE, 'H' }, { KEY_DC, 'D' },
+		{ KEY_LEFT, 'B' },   { KEY_RIGHT, 'F' }, { KEY_UP, 'P' },        { KEY_DOWN, 'N' },
+		{ KEY_HOME, 'A' },   { KEY_END, 'E' },   { KEY_BACKSPACE, 'H' }, { KEY_DC, 'D' },
+		{ KEY_RETURN, 'M' }, /* Ctrl-J would end a search without running what it found */
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
 		if (key == table[i][0])
 			return KEY_CTRL(table[i][1]);
-	return key < KEY_MIN ? key : 0;
+	return key >= KEY_ALT ? key - KEY_ALT : key < KEY_MIN ? key : 0;
+}
+
+static void feed(int key)
+{
+	prompt.bytes[0] = KEY_ESCAPE;
+	prompt.bytes[1] = (char)as_byte(key);
+	prompt.unread = prompt.bytes + (key < KEY_ALT);
+	while (prompt.open && has_byte())
+		rl_callback_read_char();
 }
 
 char *prompt_key(int key)
 {
+	bool empty = rl_end == 0 && !RL_ISSTATE(RL_STATE_ISEARCH);
+
 	g_clear_pointer(&prompt.choices, g_free);
-	if (key == KEY_ESCAPE || key == KEY_CTRL('C') || (key == KEY_BACKSPACE && rl_end == 0)) {
+	if (key == KEY_ESCAPE || key == KEY_CTRL('C') || (key == KEY_BACKSPACE && empty)) {
 		rl_free_line_state();
 		close_prompt();
-	} else if (as_byte(key) && !(prompt.composing && key == '\t')) {
-		prompt.byte = as_byte(key);
-		rl_callback_read_char();
+	} else if (!(prompt.composing && key == '\t')) {
+		feed(key);
 	}
 	return g_steal_pointer(&prompt.entered);
 }

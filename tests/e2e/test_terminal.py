@@ -203,6 +203,26 @@ def test_a_completed_file_name_is_quoted_so_that_it_loads(hoshi, record, typed):
     screen.see("Found")
 
 
+def test_alt_keys_edit_words_at_the_prompt(record):
+    screen = record()
+    screen.type("ione two three four\x1b\x7f\x1bb\x1bb\x1bd2\x1bf!")
+    screen.see("note: one 2 three!")
+
+
+def test_a_search_of_the_history_takes_backspace_and_enter(record):
+    screen = record()
+    screen.command("next")
+    screen.see("First")
+    screen.type(":\x12z\x7fx\r")
+    screen.see("Main")
+
+
+def test_tab_shows_every_command(record):
+    screen = record()
+    screen.type(":\t")
+    screen.see("accept", "zoom")
+
+
 def test_two_screens_share_the_history(hoshi, record):
     first, second = record(), record()
     for screen, command, wanted in [(first, "next", "First"), (second, "last", "Move 3"),
