@@ -153,9 +153,9 @@ bool theme_has_shades(const struct theme *theme)
 static int direct_color(int color)
 {
 	int cube = color - CUBE;
-	int rgb = color >= GREYS
-			  ? (8 + 10 * (color - GREYS)) * 0x010101
-			  : levels[cube / 36] << 16 | levels[cube / 6 % 6] << 8 | levels[cube % 6];
+	int rgb = color >= GREYS ? (8 + 10 * (color - GREYS)) * 0x010101
+				 : levels[cube / 36 % 6] << 16 | levels[cube / 6 % 6] << 8 |
+					   levels[cube % 6];
 
 	return rgb < 256 ? rgb | 0x010000 : rgb;
 }
@@ -190,19 +190,27 @@ struct pen theme_pen(const struct theme *theme, enum hue ink, enum hue paper, at
 	return (struct pen){ attributes, pair_of(color_of(theme, ink), color_of(theme, paper)) };
 }
 
+/* Channels that err apart change the hue, which shows more than a change of brightness. */
+static int distance(const uint8_t rgb[3], int color)
+{
+	int shown = direct_color(color);
+	int r = (shown >> 16) - rgb[0], g = (shown >> 8 & 255) - rgb[1], b = (shown & 255) - rgb[2];
+
+	return r * r + g * g + b * b + (r - g) * (r - g) + (g - b) * (g - b) + (b - r) * (b - r);
+}
+
+/* A grey, or one of the eight corners around it in the cube. */
 static int nearest_color(const uint8_t rgb[3])
 {
-	int grey = CLAMP((rgb[0] + rgb[1] + rgb[2] - 9) / 30, 0, 23);
-	int cube = 0, off_cube = 0, off_grey = 0;
+	static const int corners[] = { 0, 1, 6, 7, 36, 37, 42, 43 };
+	int best = GREYS + CLAMP((rgb[0] + rgb[1] + rgb[2] - 9) / 30, 0, 23), below = 0;
 
-	for (int i = 0; i < 3; i++) {
-		int step = rgb[i] < 48 ? 0 : MAX((rgb[i] - 35) / 40, 1);
-
-		cube = 6 * cube + step;
-		off_cube += ABS(rgb[i] - levels[step]);
-		off_grey += ABS(rgb[i] - 8 - 10 * grey);
-	}
-	return off_grey < off_cube ? GREYS + grey : CUBE + cube;
+	for (int i = 0; i < 3; i++)
+		below = 6 * below + CLAMP((rgb[i] - 55) / 40, 0, 4);
+	for (size_t i = 0; i < G_N_ELEMENTS(corners); i++)
+		if (distance(rgb, CUBE + below + corners[i]) < distance(rgb, best))
+			best = CUBE + below + corners[i];
+	return best;
 }
 
 struct pen theme_pen_rgb(const uint8_t ink[3], const uint8_t paper[3])

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from cameras import cv2, lay, moves_of
+from cameras import Table, cv2, lay, moves_of
 from harness import wait_for
 
 
@@ -51,6 +51,15 @@ def test_picture_corners_turning_and_snapshot(hoshi, rig, terminal, attached):
     screen.until(lambda text: "▀" not in text)
     camera.fault = "off"
     screen.see("Camera: lost")
+
+
+def test_brown_lines_do_not_turn_pink_in_256_colours(rig, terminal):
+    camera = rig.camera(table=Table(seed=1))
+    screen = terminal("--camera", camera.url, "--black", "camera", "--white", "camera",
+                      env={"TERM": "xterm-256color"}, size=(120, 50))
+    screen.see("Camera: following", "▀" * 20)
+    colors = re.findall(r"[34]8;5;(\d+)m", screen.text(colors=True))
+    assert 10 * (colors.count("95") + colors.count("131")) < len(colors)
 
 
 def test_a_reader_that_stops_never_stalls_recording(hoshi, rig, background):
