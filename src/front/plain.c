@@ -184,6 +184,8 @@ static void take_line(struct plain *plain, char *line)
 	g_autofree char *commands = words_protect_hashes(*line == '#' ? "" : line);
 
 	plain->prompted = false;
+	if (yes && !agrees && !declines)
+		say(plain, "Cancelled.");
 	if (!yes)
 		run(plain, commands);
 	else

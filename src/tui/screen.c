@@ -13,6 +13,7 @@
 #define CHAT_LINES_KEPT 200
 #define POINTERS_KEPT 16
 #define MESSAGE_LINES 3
+#define FAR_DOWN 10000 /* rows of a comment */
 #define LONGEST_HOLD 1.0
 #define LOADING_POLL 0.2
 
@@ -107,6 +108,8 @@ static void on_report(void *data, const struct job *job)
 		pager_show(screen, text->str, NULL);
 	} else if (text->len) {
 		screen_tell(screen, text->str, false);
+	} else if (job->argc > 1 && text_same(job->argv[0], "note")) {
+		screen->comment_scroll = FAR_DOWN;
 	}
 	screen_touch(screen);
 }
@@ -222,13 +225,13 @@ static void on_wheel(void *data, int y, int x, int step)
 
 	if (is_waiting_for_keys(screen))
 		return;
+	screen_tell(screen, NULL, false);
 	if (screen->overlay)
 		screen->overlay->key(screen, step > 0 ? KEY_DOWN : KEY_UP);
 	else if (rect_contains(screen->comment_area, y, x))
 		screen->comment_scroll = MAX(screen->comment_scroll + step, 0);
 	else
 		screen_run(screen, step > 0 ? "next" : "prev");
-	screen_touch(screen);
 }
 
 /* Pasted text is never taken for keys, and nothing in it runs before Enter. */
@@ -381,6 +384,9 @@ void screen_free(struct screen *screen)
 	list_free(screen->list);
 	prompt_shut_down();
 	terminal_close(screen->terminal);
+	/* The answer to the last key, such as where the game was saved, has not been seen. */
+	if (screen->terminal && screen->message && !screen->lost_to)
+		g_printerr("%s\n", screen->message);
 	timer_free(screen->redraw);
 	timer_free(screen->autoplay);
 	keys_free(screen->keys);

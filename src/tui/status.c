@@ -12,6 +12,8 @@
 #include "session/turns.h"
 #include "tui/parts.h"
 
+#define ROOM_FOR_HELP ((int)strlen("  ? help")) /* which leads to the keys that do not fit */
+
 struct hint {
 	const char *commands, *label;
 };
@@ -51,9 +53,8 @@ static const struct hint watching[] = {
 	{ "prev", "back" }, { "next", "on" }, { "live", "latest" }, { "analysis", "analyse" }, { 0 }
 };
 static const struct hint chatting[] = { { "compose chat", "chat" }, { 0 } };
-static const struct hint always[] = {
-	{ "prompt", "command" }, { "help", "help" }, { "quit", "quit" }, { 0 }
-};
+static const struct hint commanding[] = { { "prompt", "command" }, { 0 } };
+static const struct hint always[] = { { "help", "help" }, { "quit", "quit" }, { 0 } };
 
 /* Under `attach` both colours are played elsewhere too, but there the keys reach the game. */
 static bool is_spectator(const struct screen *screen)
@@ -175,12 +176,13 @@ static const struct hint *current_hints(const struct screen *screen)
 	return turns_thinking(session) ? thinking : playing;
 }
 
-static void draw_hint_list(const struct screen *screen, struct rect *line, const struct hint *hint)
+static void draw_hint_list(const struct screen *screen, struct rect *line, const struct hint *hint,
+			   int spare)
 {
 	for (; hint->commands; hint++) {
 		g_autofree char *key = keys_hint(screen->keys, hint->commands);
 
-		if (text_columns(key) + 1 + text_columns(hint->label) > line->width ||
+		if (text_columns(key) + 1 + text_columns(hint->label) + spare > line->width ||
 		    (g_str_equal(hint->commands, "menu") && command_absence(screen->table, "new")))
 			continue;
 		draw_text(line, theme_ink(&screen->theme, HUE_ACCENT), key);
@@ -191,7 +193,8 @@ static void draw_hint_list(const struct screen *screen, struct rect *line, const
 void hints_draw(const struct screen *screen, struct rect line)
 {
 	if (screen->chat)
-		draw_hint_list(screen, &line, chatting);
-	draw_hint_list(screen, &line, current_hints(screen));
-	draw_hint_list(screen, &line, always);
+		draw_hint_list(screen, &line, chatting, ROOM_FOR_HELP);
+	draw_hint_list(screen, &line, current_hints(screen), ROOM_FOR_HELP);
+	draw_hint_list(screen, &line, commanding, ROOM_FOR_HELP);
+	draw_hint_list(screen, &line, always, 0);
 }

@@ -290,3 +290,37 @@ def test_the_first_screen_tells_what_is_amiss(hoshi, terminal):
     hoshi.configure("szie = 13\n")
     screen = terminal(env={"HOSHI_KATAGO": "no-such-program"}, size=(240, 24))
     screen.see("'szie' is ignored", "GNU Go", "1 (its weakest)", "'hoshi doctor'")
+
+
+def test_the_wheel_clears_a_message_as_a_key_does(record):
+    screen = record()
+    screen.keys("a")
+    screen.see("nothing is being counted")
+    screen.type("\x1b[Ma**")
+    screen.see("First", "q quit")
+
+
+def test_a_narrow_screen_still_says_how_to_get_help(terminal):
+    screen = terminal("--black", "human", "--white", "human", size=(50, 24))
+    screen.see("Enter play", "? help")
+
+
+def test_a_line_added_to_a_long_comment_comes_into_sight(record):
+    screen = record("(;C[" + "Old\n" * 60 + "])")
+    screen.type("iNew\r")
+    screen.see("New", "PageUp for the start")
+
+
+def test_plain_says_that_another_answer_cancels(hoshi):
+    hoshi.write("game.sgf", RECORD)
+    assert "Cancelled." in hoshi.run("--plain", "game.sgf", stdin="D4\nquit\nE5\n").stdout
+
+
+def test_saving_on_the_way_out_says_where_the_game_went(terminal):
+    screen = terminal("--black", "human", "--white", "human", size=(200, 24))
+    screen.see("Black to play")
+    screen.keys("Enter", "q")
+    screen.see("Save it first?")
+    screen.keys("y")
+    assert screen.exit_status() == 0
+    screen.see("Saved", ".local/share/hoshi/games/")
