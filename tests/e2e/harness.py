@@ -9,6 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("HOSHI_BUILD", "build")
 HOSHI = BUILD / "hoshi"
@@ -27,6 +29,9 @@ def find_katago():
 
 def built_with(feature):
     return f"--without-{feature}" not in CONFIGURED
+
+
+needs_camera = pytest.mark.skipif(not built_with("camera"), reason="built --without-camera")
 
 
 def wait_for(condition, describe=lambda: "", seconds=PATIENCE):

@@ -8,13 +8,12 @@ import cv2
 import numpy as np
 import pytest
 
-from harness import PATIENCE, ROOT, built_with, fake_engine
+from harness import PATIENCE, ROOT, built_with, fake_engine, needs_camera
 from pictures import position
 from underlight import (CALIBRATION, CURSOR, GLOWS, HEIGHT, SQUARE, WIDTH, Monitor, Room, grid_to,
                         project)
 
 pytestmark = pytest.mark.skipif(not built_with("cursor"), reason="built --without-cursor")
-needs_camera = pytest.mark.skipif(not built_with("camera"), reason="built --without-camera")
 
 ASKEW = [[212, 74], [633, 103], [602, 547], [181, 518]]
 TOO_WIDE = [[60, 100], [740, 100], [740, 500], [60, 500]]  # for any board

@@ -10,11 +10,10 @@ import numpy as np
 import pytest
 
 from games import small_network  # noqa: F401
-from harness import BUILD, PATIENCE, ROOT, built_with, fake_engine
+from harness import BUILD, PATIENCE, ROOT, built_with, fake_engine, needs_camera
 from pictures import empty_room, encode, photograph, position
 from underlight import live_camera
 
-needs_camera = pytest.mark.skipif(not built_with("camera"), reason="built --without-camera")
 needs_sound = pytest.mark.skipif(not built_with("sound"), reason="built --without-sound")
 ROWS = position(9)
 

@@ -1,6 +1,8 @@
 """A slip on the command line, or in the config, does not put a password into a log."""
 import pytest
 
+from harness import needs_camera
+
 URL = "http://me:ses@me@127.0.0.1:1/shot.jpg"
 
 
@@ -18,7 +20,8 @@ def test_a_wrong_option(hoshi, args, words):
     assert words in said and "ses@" not in said
 
 
-@pytest.mark.parametrize("args", [[URL], ["info", URL], ["--config", URL]])
+@pytest.mark.parametrize("args", [
+    pytest.param([URL], marks=needs_camera), ["info", URL], ["--config", URL]])
 def test_an_address_in_place_of_a_file(hoshi, args):
     assert "hoshi: http://me:...@127.0.0.1:1/shot.jpg: No such" in hoshi.run(*args, status=1).stderr
 

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 import pictures
-from harness import HOSHI, built_with
+from harness import HOSHI, needs_camera
 from pictures import encode, photograph, position
 
-pytestmark = pytest.mark.skipif(not built_with("camera"), reason="built --without-camera")
+pytestmark = needs_camera
 NINE = position(9)
 
 
