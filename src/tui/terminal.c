@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -202,6 +203,20 @@ static bool open_device(struct terminal *terminal, const char *path)
 	return terminal->in && terminal->out;
 }
 
+/* Asked before newterm(), which would take the terminal over, or leak if it cannot. */
+static const char *why_unfit(const char *type, int fd)
+{
+	int status;
+
+	if (setupterm(type, fd, &status) != OK)
+		return "is unknown here";
+
+	bool can_move = tigetstr("cup");
+
+	del_curterm(cur_term);
+	return can_move ? NULL : "cannot move its cursor";
+}
+
 static bool start_curses(struct terminal *terminal, GError **error)
 {
 	static const char advice[] = "try TERM=xterm-256color, or --plain";
@@ -209,15 +224,15 @@ static bool start_curses(struct terminal *terminal, GError **error)
 
 	if (!type || !*type)
 		return fail(error, "TERM is not set; %s", advice);
+
+	const char *fault = why_unfit(type, fileno(terminal->out));
+
+	if (fault)
+		return fail(error, "the terminal type '%s' %s; %s", type, fault, advice);
 	use_tioctl(TRUE); /* the window's size beats a stale LINES or COLUMNS */
 	terminal->curses = newterm(type, terminal->out, terminal->in);
 	if (!terminal->curses)
-		return fail(error, "the terminal type '%s' is unknown here; %s", type, advice);
-	if (!tigetstr("cup")) {
-		endwin();
-		return fail(error, "the terminal type '%s' cannot move its cursor; %s", type,
-			    advice);
-	}
+		return fail(error, "curses cannot start on this terminal; %s", advice);
 	input_set_modes();
 	return true;
 }
