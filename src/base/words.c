@@ -44,6 +44,23 @@ char *words_protect_hashes(const char *text)
 	return g_string_free(result, FALSE);
 }
 
+char *words_join_lines(const char *script)
+{
+	g_autoptr(GString) bare = g_string_new(NULL);
+	g_autoptr(GRegex) line_ends = g_regex_new("(?<! ) *\\n\\s*", G_REGEX_RAW, 0, NULL);
+
+	for (struct words_scan scan = { 0 }; script[scan.length];) {
+		size_t start = scan.length;
+
+		if (script[start] == '\n')
+			scan.in_comment = false;
+		step(script, &scan);
+		if (!scan.in_comment)
+			g_string_append_len(bare, script + start, (gssize)(scan.length - start));
+	}
+	return g_regex_replace_literal(line_ends, g_strstrip(bare->str), -1, 0, "; ", 0, NULL);
+}
+
 char **words_split(const char *command, size_t length, GError **error)
 {
 	g_autofree char *text = g_strndup(command, length);

@@ -17,5 +17,8 @@ bool words_find_end(const char *text, struct words_scan *scan);
 /* For a prompt, where "move #3" is likelier than a comment. The caller frees it. */
 char *words_protect_hashes(const char *text);
 
+/* A script as one line, without its comments and blank lines. The caller frees it. */
+char *words_join_lines(const char *script);
+
 /* The words of one command, which may be none. Free with g_strfreev(). */
 char **words_split(const char *command, size_t length, GError **error);

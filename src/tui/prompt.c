@@ -239,8 +239,8 @@ void prompt_paste(const char *bytes)
 	for (size_t end = strlen(trimmed); end > 0 && trimmed[end - 1] == '\n'; end--)
 		trimmed[end - 1] = '\0';
 
-	g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
-	g_autofree char *text = g_strjoinv(prompt.composing ? "\n" : "; ", lines);
+	bool is_script = !prompt.composing && strchr(trimmed, '\n');
+	g_autofree char *text = is_script ? words_join_lines(trimmed) : g_strdup(trimmed);
 
 	rl_callback_sigcleanup(); /* ends a search of the history */
 	rl_insert_text(text);

@@ -184,6 +184,16 @@ def test_pasted_text_is_never_taken_for_keys(hoshi, record):
     assert "200~" not in screen.see("for the shell")
 
 
+def test_a_pasted_script_loses_its_comments_and_nothing_else(hoshi, record):
+    screen = record()
+    paste(screen, ":# Ann's notes\n\nnext  # on; and on\n  note 'see #3'\nnote a#b\n# the end\n")
+    screen.see(":next; note 'see #3'; note a#b")
+    screen.keys("Enter")
+    screen.command("save; quit")
+    assert screen.exit_status() == 0
+    assert "C[First\nsee #3\na#b]" in (hoshi.folder / "game.sgf").read_text()
+
+
 def test_a_paste_filters_the_list_and_ctrl_c_ends_a_broken_one(hoshi, terminal):
     hoshi.write("games/a.sgf", "(;PB[Jacques])(;PB[Bo])")
     screen = terminal("games")
