@@ -28,8 +28,8 @@ static enum job_status run_load(struct job *job)
 
 struct save {
 	struct job *job;
-	const struct record *record; /* NULL for a diagram */
-	unsigned version;
+	bool whole; /* not a diagram */
+	unsigned records_closed, version;
 	char *path;
 };
 
@@ -43,7 +43,7 @@ static void on_saved(void *data, const GError *error)
 		job_set(save->job, "file", json_text(path));
 		if (session->interactive)
 			job_print(save->job, "Saved %s", path);
-		if (session->record == save->record) {
+		if (save->whole && save->records_closed == session->records_closed) {
 			edit_mark_saved(session, save->version);
 			g_free(session->path);
 			session->path = g_steal_pointer(&path);
@@ -122,7 +122,7 @@ static enum job_status start_save(struct job *job, const char *path, enum export
 
 	struct save *save = g_new(struct save, 1);
 
-	*save = (struct save){ job, whole ? session->record : NULL, edit_version(session),
+	*save = (struct save){ job, whole, session->records_closed, edit_version(session),
 			       g_strdup(path) };
 	writer_save(save->path, text, on_saved, save);
 	return JOB_WAIT;

@@ -26,8 +26,7 @@ struct recorder {
 	char *bookmark; /* the file that names the game at hand; NULL for a film */
 	int number;     /* of the latest file named after the output */
 
-	const struct record *record; /* whose file is `path` */
-	char *path;                  /* NULL until the game has a stone */
+	char *path; /* NULL until the game has a stone */
 	GString *unwritten;
 	unsigned version; /* of the text that was taken last */
 	int writes;       /* under way */
@@ -97,7 +96,7 @@ static void on_written(void *data, const GError *error)
 	g_clear_error(&recorder->failure);
 	recorder->failure = error ? g_error_copy(error) : NULL;
 	if (--recorder->writes == 0 && !error && !recorder->unwritten &&
-	    session->record == recorder->record)
+	    recorder->version == edit_version(session))
 		edit_mark_saved(session, recorder->version);
 	timer_start(recorder->soon, error ? RETRY_SECONDS : 0);
 }
@@ -142,7 +141,6 @@ static void on_event(void *data, const struct event *event)
 	if (event->type == EVENT_GAME) {
 		write_text(recorder);
 		g_clear_pointer(&recorder->path, g_free);
-		recorder->record = session->record;
 	} else if (event->type == EVENT_EDIT && (recorder->path || session_root(session)->child)) {
 		take_text(recorder);
 		timer_start(recorder->soon, 0);

@@ -103,9 +103,7 @@ static void on_chosen(void *data, const struct answer *answer, const GError *err
 	struct session *session = job->session;
 
 	job->cancel = NULL;
-	if (answer && job->data != session_node(session))
-		job_fail(job, "the position changed while the engine was thinking");
-	else if (answer && answer->point == POINT_RESIGN && is_private(job))
+	if (answer && job_check_position(job) && answer->point == POINT_RESIGN && is_private(job))
 		job_fail(job, "the engine would resign");
 	if (answer && !job->error) {
 		struct word name = session_point_name(session, answer->point);
@@ -125,7 +123,6 @@ static enum job_status run_genmove(struct job *job)
 	if (!is_private(job) && is_early(job, is_our_turn(job->context)))
 		return try_later(job);
 	clocks_read(session, session->view->position.to_play, &request.control, &request.clock);
-	job->data = session_node(session);
 	return job_ask_advisor(job, request);
 }
 

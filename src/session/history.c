@@ -204,8 +204,7 @@ unsigned edit_version(const struct session *session)
 
 void edit_mark_saved(struct session *session, unsigned version)
 {
-	if (session->history)
-		session->history->saved_version = version;
+	session->history->saved_version = version;
 }
 
 void edit_mark_unsaved(struct session *session)

@@ -52,6 +52,12 @@ static void close_game(struct session *session)
 	session->resumed_at = session->stones_to_place = 0;
 }
 
+static void close_record(struct session *session)
+{
+	g_clear_pointer(&session->record, record_free);
+	session->records_closed++;
+}
+
 void session_free(struct session *session)
 {
 	session->quitting = true;
@@ -62,11 +68,11 @@ void session_free(struct session *session)
 	close_game(session);
 	insights_free(session->insights);
 	engine_free(session->advisor);
+	close_record(session);
 	writer_wait();
 	autosave_free(session->autosave);
 	g_clear_pointer(&session->chosen, settings_free);
 	record_free(session->clipboard);
-	record_free(session->record);
 	queue_free(session->queue);
 	g_array_unref(session->listeners);
 	g_free(session);
@@ -123,7 +129,7 @@ void session_open(struct session *session, struct record *record, size_t game, c
 		autosave_close(session);
 	close_game(session);
 	if (record != session->record) {
-		record_free(session->record);
+		close_record(session);
 		session->path_written = kept_path ? time_written(kept_path) : 0;
 	}
 	session->record = record;

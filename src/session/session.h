@@ -18,11 +18,12 @@ struct session {
 	bool interactive;
 
 	struct record *record;
-	char *path;          /* where `save` writes, or NULL */
-	gint64 path_written; /* that file's time when it was opened or last saved */
-	struct walk *view;   /* the node shown, which commands act on */
-	struct walk *live;   /* the end of the game being played; NULL in a review */
-	struct node *ended;  /* where this session's game was decided, or NULL */
+	unsigned records_closed; /* tells records apart, as the next may get the same address */
+	char *path;              /* where `save` writes, or NULL */
+	gint64 path_written;     /* that file's time when it was opened or last saved */
+	struct walk *view;       /* the node shown, which commands act on */
+	struct walk *live;       /* the end of the game being played; NULL in a review */
+	struct node *ended;      /* where this session's game was decided, or NULL */
 	unsigned epoch; /* changes whenever a node may stand for another position than it did */
 	struct history *history;
 	struct autosave *autosave;

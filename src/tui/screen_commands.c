@@ -227,7 +227,7 @@ static enum job_status run_list(struct job *job)
 
 struct editing {
 	char *path;
-	struct record *record;
+	unsigned records_closed;
 	struct node *node;
 };
 
@@ -238,7 +238,7 @@ static void take_edited_comment(struct job *job, const struct editing *editing)
 
 	if (!text || !charset_decode(text, &job->error))
 		return;
-	if (session->record != editing->record) {
+	if (session->records_closed != editing->records_closed) {
 		job_fail(job, "the game was replaced meanwhile; your text is in %s", editing->path);
 		return;
 	}
@@ -301,7 +301,8 @@ static enum job_status run_edit(struct job *job)
 	struct editing *editing = job->data = g_new(struct editing, 1);
 	g_auto(GStrv) argv = editor_command(path, &job->error);
 
-	*editing = (struct editing){ path, job->session->record, session_node(job->session) };
+	*editing =
+		(struct editing){ path, job->session->records_closed, session_node(job->session) };
 	if (argv && (!comment || file_write(path, comment, strlen(comment), &job->error)) &&
 	    terminal_lend(screen->terminal, argv, on_editor_exit, job, &job->error))
 		return JOB_WAIT;

@@ -114,3 +114,16 @@ def test_a_screen_that_stops_reading_is_dropped(hoshi, host):
     busy.do("command", text="D4")
     stalled.close()
     busy.close()
+
+
+@pytest.mark.parametrize("games", [1, 2, 8, 100])
+def test_a_save_that_ends_late_does_not_name_a_later_game(hoshi, host, games):
+    host()
+    wire = Wire(str(host.folder / "board.sock"))
+    texts = ["new; " * 50 + "D4; save first.sgf", "new; " * games]
+    wire.socket.sendall("".join(json.dumps({"type": "command", "text": text, "id": text}) + "\n"
+                                for text in texts).encode())
+    wire.expect("ok", id=texts[0])
+    assert "no file yet" in wire.refused("command", text="save")
+    assert ";B[df]" in (hoshi.folder / "first.sgf").read_text()
+    wire.close()
