@@ -54,6 +54,17 @@ enum job_status job_fail_usage(struct job *job)
 			command->usage);
 }
 
+static enum job_status fail_unknown(struct job *job)
+{
+	g_autofree char *shown = text_excerpt(job->argv[0]);
+	/* Web pages and East Asian keyboards give spaces that only look like one. */
+	bool odd_space = g_regex_match_simple("(?! )\\p{Zs}", shown, 0, 0);
+
+	return job_fail(job, "unknown command '%s'; %s", shown,
+			odd_space ? "it holds a no-break or wide space, so retype its spaces"
+				  : "'help' lists them");
+}
+
 static enum job_status dispatch(void *table, struct job *job)
 {
 	if (point_is_well_formed(job->argv[0]))
@@ -62,11 +73,8 @@ static enum job_status dispatch(void *table, struct job *job)
 	const struct command_group *group;
 	const struct command *command = find(table, job->argv[0], &group);
 
-	if (!command) {
-		g_autofree char *shown = text_excerpt(job->argv[0]);
-
-		return job_fail(job, "unknown command '%s'; 'help' lists them", shown);
-	}
+	if (!command)
+		return fail_unknown(job);
 	if (group->absence)
 		return job_fail(job, "%s", group->absence);
 	job->command = command;

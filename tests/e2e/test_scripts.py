@@ -128,6 +128,13 @@ def test_taking_back_spares_the_record_that_was_played_on_from(hoshi):
     assert ";B[aa];W[bb];B[cc];W[dd])" in (hoshi.folder / "t.sgf").read_text()
 
 
+@pytest.mark.parametrize("line, cause", [("play\u00a0E5", "no-break or wide space"),
+                                         ("play\u3000E5", "no-break or wide space"),
+                                         ("'play E5'", "'help' lists them")])
+def test_a_space_that_only_looks_like_one_is_named(hoshi, line, cause):
+    assert cause in hoshi.run(stdin=line.encode(), status=1).stderr
+
+
 @pytest.mark.parametrize("codec, status", [("latin-1", 0), ("utf-16", 1)])
 def test_a_script_in_another_charset_is_told_so(hoshi, codec, status):
     done = hoshi.run(stdin="comment Zoë\n".encode(codec), status=status)
