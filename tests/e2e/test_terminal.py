@@ -37,8 +37,10 @@ def job(hoshi, terminal):
     """The screen as a job of a shell, and its process."""
     def start(**env):
         hoshi.write("game.sgf", RECORD)
+        # Started by name, since a long path would wrap the shell's lines about the job.
+        env["PATH"] = f"{HOSHI.parent}:{hoshi.env['PATH']}"
         screen = terminal("--norc", "-i", "-b", program="bash", env=env)
-        screen.type(f"{HOSHI} game.sgf\r")
+        screen.type("hoshi game.sgf\r")
         screen.see("The start")
         return screen, children(screen.pid())[0]
     return start
