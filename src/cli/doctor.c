@@ -6,6 +6,7 @@
 #include "base/secrets.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "fronts/sound/audio.h"
 #include "fronts/sound/speaker.h"
 #include "fronts/sound/speech.h"
 #include "fronts/sound/synth.h"
@@ -135,10 +136,7 @@ static bool check_sound(struct doctor *doctor, struct speaker *speaker)
 	g_autoptr(GBytes) click = synth_clip(SOUND_STONE);
 
 	if (!speaker_check(doctor->settings, &error)) {
-		doctor_report(doctor, "sound", HEALTH_FAILED,
-			      "Plug a speaker in, set sound-device to a name from 'aplay -L', and "
-			      "be in the group audio.",
-			      "%s", error->message);
+		doctor_report(doctor, "sound", HEALTH_FAILED, audio_advice, "%s", error->message);
 		return false;
 	}
 	if (speaker_is_muted(speaker) || speaker_volume(speaker) == 0) {

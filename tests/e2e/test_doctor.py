@@ -122,6 +122,13 @@ def test_sound_and_speech(hoshi):
     assert "espeak-ng is not installed" in examine(hoshi)["speech"]
 
 
+@pytest.mark.skipif(built_with("sound"), reason="built with sound")
+def test_a_build_without_sound_is_named_as_the_cause(hoshi):
+    finding = examine(hoshi)["sound"]
+    assert finding.startswith("failed: this Hoshi was built without sound")
+    assert "--without-sound" in finding and "speaker" not in finding
+
+
 def installed_unit(hoshi, name):
     """As `make install` would leave it, but for the programs of this build."""
     text = re.sub(r"^ExecStart=\S*/", f"ExecStart={BUILD}/", (BUILD / name).read_text(), flags=re.M)

@@ -14,6 +14,9 @@
 #define ALSA_CALL(function) DYNAMIC_CALL(ALSA_LIBRARY, function)
 #define SNDFILE_CALL(function) DYNAMIC_CALL(SNDFILE_LIBRARY, function)
 
+const char audio_advice[] = "Plug a speaker in, set sound-device to a name from 'aplay -L', and "
+			    "be in the group audio.";
+
 /* Reads to the end, or until there are more than `most` frames, and mixes the channels. */
 static GArray *read_mono(SNDFILE *file, int channels, size_t most)
 {

@@ -10,6 +10,9 @@
 
 struct audio;
 
+/* What a person can do if audio_open() fails in this build. */
+extern const char audio_advice[];
+
 /* Reads any file that libsndfile knows, at any rate and with any channels. */
 GBytes *audio_read_clip(const char *path, GError **error);
 

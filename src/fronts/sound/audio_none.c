@@ -2,6 +2,8 @@
 #include "base/error.h"
 #include "fronts/sound/audio.h"
 
+const char audio_advice[] = "Build Hoshi with ALSA and libsndfile, and leave out --without-sound.";
+
 /* Silence, so that a config which names sounds serves this build too. */
 GBytes *audio_read_clip(const char *path, GError **error)
 {
