@@ -5,13 +5,12 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "base/json.h"
 #include "base/loop.h"
 #include "base/output.h"
 #include "base/secrets.h"
 #include "base/writer.h"
 #include "config.h"
-#include "record/export.h"
+#include "fronts/batch/file_messages.h"
 #include "record/finder.h"
 #include "record/remote.h"
 #include "study/answer_log.h"
@@ -56,28 +55,10 @@ bool cli_write(const struct settings *settings, const char *path, guint64 seen, 
 	return written;
 }
 
-void cli_warn_of_ending(const char *path)
-{
-	g_autofree char *note = export_describe_ending(path);
-
-	if (note)
-		complain("%s", note);
-}
-
 void cli_report_warnings(const char *path, const GPtrArray *warnings)
 {
 	for (guint i = 0; i < warnings->len; i++)
 		complain("%s%s%s", path ? path : "", path ? ": " : "", (char *)warnings->pdata[i]);
-}
-
-void cli_report_file_error(const struct settings *settings, const char *path, const GError *error)
-{
-	json_auto_t *object =
-		json_pack("{soso}", "file", json_text(path), "error", json_text(error->message));
-
-	if (settings_flag(settings, "json"))
-		json_print(object);
-	complain("%s", error->message);
 }
 
 char **cli_expand_folders(const struct settings *settings, char **paths, int *status)
@@ -87,7 +68,7 @@ char **cli_expand_folders(const struct settings *settings, char **paths, int *st
 
 	for (struct found found; finder_next(finder, &found); found_clear(&found)) {
 		if (found.error) {
-			cli_report_file_error(settings, found.path, found.error);
+			batch_report_error(settings, found.path, found.error);
 			*status = EXIT_FAILURE;
 		} else {
 			g_ptr_array_add(records, g_steal_pointer(&found.path));

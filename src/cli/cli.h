@@ -34,12 +34,8 @@ int cli_main(int argc, char **argv);
 /* Writes an output. Unless --force, content other than `seen` gets a backup, named on stderr. */
 bool cli_write(const struct settings *settings, const char *path, guint64 seen, const GString *text,
 	       GError **error);
-/* Says so if SGF goes to a name that promises something else. */
-void cli_warn_of_ending(const char *path);
 /* Prints each warning on stderr, after the path unless that is NULL. */
 void cli_report_warnings(const char *path, const GPtrArray *warnings);
-/* For one file of several: the message, and with --json an object of `file` and `error`. */
-void cli_report_file_error(const struct settings *settings, const char *path, const GError *error);
 
 /* Replaces folders and archives by their records. A failure is reported, and sets *status. */
 char **cli_expand_folders(const struct settings *settings, char **paths, int *status);

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "fronts/batch/file_messages.h"
 #include "library/paths.h"
 #include "paint/picture.h"
 #include "paint/print.h"
@@ -181,7 +182,7 @@ static bool convert(const struct settings *settings, const char *in, const char 
 			    !cli_write(settings, out, seen, text, error))
 		return false;
 	if (format == EXPORT_SGF && !in_place && !settings_option(settings, "format"))
-		cli_warn_of_ending(out);
+		batch_warn_of_ending(out);
 	if (incomplete)
 		return fail(error, "%s: not all of it could be read; the rest is converted", in);
 
@@ -254,7 +255,7 @@ static int convert_into(const struct settings *settings, char **paths, enum expo
 			    convert(settings, *in, out, claim(owners, out, *in), format, &error)) {
 				claim(owners, out, *in);
 			} else {
-				cli_report_file_error(settings, *in, error);
+				batch_report_error(settings, *in, error);
 				status = EXIT_FAILURE;
 			}
 		}
@@ -307,7 +308,7 @@ static int run_convert(struct settings *settings, char **files, GError **error)
 	if (check_no_folder(files, error) &&
 	    convert(settings, files[0], files[1], NULL, format, error))
 		return EXIT_SUCCESS;
-	cli_report_file_error(settings, files[0], *error);
+	batch_report_error(settings, files[0], *error);
 	g_clear_error(error);
 	return EXIT_FAILURE;
 }

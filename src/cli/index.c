@@ -7,6 +7,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "fronts/batch/file_messages.h"
 #include "library/catalog.h"
 #include "library/indexer.h"
 #include "library/paths.h"
@@ -73,7 +74,7 @@ static void on_skipped(void *data, const char *path, const char *message)
 	struct index_command *command = data;
 
 	progress_hide(command->progress);
-	cli_report_file_error(command->settings, path, &(GError){ .message = (char *)message });
+	batch_report_error(command->settings, path, &(GError){ .message = (char *)message });
 }
 
 static void change_library(struct background *task)

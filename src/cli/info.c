@@ -6,6 +6,7 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "fronts/batch/file_messages.h"
 #include "record/board_text.h"
 #include "record/finder.h"
 #include "record/property.h"
@@ -180,7 +181,7 @@ static bool report(const struct settings *settings, const char *path,
 		   struct description *description)
 {
 	if (description->error) {
-		cli_report_file_error(settings, path, description->error);
+		batch_report_error(settings, path, description->error);
 		g_error_free(description->error);
 		return false;
 	}

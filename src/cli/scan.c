@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "fronts/batch/file_messages.h"
 #include "paint/picture.h"
 #include "paint/print.h"
 #include "realboard/camera/hints.h"
@@ -110,7 +111,7 @@ static bool scan_one(struct scanner *scanner, const char *path, bool titled, str
 	struct photo photo;
 
 	if (!scanner_read(scanner, path, &photo, &error) || !write_overlay(scanner, &error)) {
-		cli_report_file_error(settings, path, error);
+		batch_report_error(settings, path, error);
 		return false;
 	}
 	report_board(settings, &photo, path, titled, record);
@@ -174,7 +175,7 @@ static int run_scan(struct settings *settings, char **paths, GError **error)
 						 &(struct export_request){ format }, error);
 
 		if (format == EXPORT_SGF)
-			cli_warn_of_ending(output);
+			batch_warn_of_ending(output);
 		if (text)
 			cli_write(settings, output, 0, text, error);
 	}
