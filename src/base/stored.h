@@ -1,8 +1,10 @@
-/* Keeps Hoshi from misreading or replacing a JSON file of state that a later release wrote. */
+/* Keeps Hoshi from misreading or replacing a file of state that a later release wrote. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
-/* Fails if the file's "version" is above `known`. A missing or damaged file passes. */
+/* Fails if `found`, the version that the file states, is above `known`. */
+bool stored_check_number(const char *path, double found, int known, GError **error);
+/* The same for a JSON file and its "version". A missing or damaged file passes. */
 bool stored_check_version(const char *path, int known, GError **error);

@@ -3,11 +3,13 @@
 #include "base/config_file.h"
 #include "base/files.h"
 #include "base/json.h"
+#include "base/stored.h"
 #include "base/text.h"
 #include "engine/spec.h"
 #include "session/setup.h"
 
 #define LAST_CHOICES_FILE "new-game"
+#define LAST_CHOICES_VERSION 1
 #define USUAL_RANKS "15k 14k 13k 12k 11k 10k 9k 8k 7k 6k 5k 4k 3k 2k 1k 1d 2d 3d"
 /* Beside the ranks stand only the levels that look at fewer moves, and those that search. */
 #define KATAGO_LEVELS "1 2 " USUAL_RANKS " 8 9 10"
@@ -95,6 +97,15 @@ static const char *remembered(const GPtrArray *entries, const char *option)
 	return NULL;
 }
 
+/* Release 0.1.0 wrote no version. */
+static bool check_version(const char *path, const GPtrArray *entries, GError **error)
+{
+	const char *version = remembered(entries, "version");
+
+	return !version || stored_check_number(path, g_ascii_strtod(version, NULL),
+					       LAST_CHOICES_VERSION, error);
+}
+
 /* An option beats the last game's choice, which beats the config, which beats a first game's. */
 static void fill_field(struct game_form *form, int field, const struct settings *settings,
 		       const GPtrArray *last)
@@ -120,7 +131,8 @@ static void fill_field(struct game_form *form, int field, const struct settings 
 void form_fill(struct game_form *form, const struct settings *settings)
 {
 	g_autofree char *path = file_in_state(LAST_CHOICES_FILE);
-	g_autoptr(GPtrArray) last = config_read(path, NULL);
+	g_autoptr(GPtrArray) entries = config_read(path, NULL);
+	const GPtrArray *last = check_version(path, entries, NULL) ? entries : NULL;
 	const char *name = settings_option(settings, "rules");
 	const struct rules *rules = name ? rules_find(name) : NULL;
 	struct engine_spec *spec = engine_spec_parse("katago,level=1d", settings, NULL);
@@ -137,17 +149,21 @@ void form_fill(struct game_form *form, const struct settings *settings)
 											: NULL);
 }
 
-void form_remember(const struct game_form *form)
+bool form_remember(const struct game_form *form, GError **error)
 {
 	g_autofree char *path = file_in_state(LAST_CHOICES_FILE);
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GPtrArray) entries = config_read(path, NULL);
+	g_autoptr(GString) text = g_string_new("version = " G_STRINGIFY(LAST_CHOICES_VERSION) "\n");
 
+	if (!check_version(path, entries, error))
+		return false;
 	for (int field = 0; field < FORM_FIELDS; field++)
 		if (form->values[field])
 			g_string_append_printf(text, "%s = %s\n", form_fields[field].option,
 					       form->values[field]);
 	if (file_make_folder_for(path, NULL))
 		file_write(path, text->str, text->len, NULL);
+	return true;
 }
 
 static char *level_title(const struct game_form *form)

@@ -30,8 +30,11 @@ struct game_form {
 };
 
 void form_fill(struct game_form *form, const struct settings *settings);
-/* Keeps its values for the next form_fill(), in this run or another. */
-void form_remember(const struct game_form *form);
+/*
+ * Keeps its values for the next form_fill(), in this run or another. A later release's file of
+ * choices is neither read nor replaced, and only that is a failure.
+ */
+bool form_remember(const struct game_form *form, GError **error);
 /* The values on offer for a field, given the game and the players. Engines are those installed. */
 GPtrArray *form_choices(const struct game_form *form, int field, const struct settings *settings);
 /* `info` is the game that the form describes, or NULL. The caller frees the title. */

@@ -102,9 +102,11 @@ static void start(struct screen *screen, const struct dialog *dialog)
 		return;
 	}
 	apply(dialog, session_choices(screen->session));
-	form_remember(&dialog->form);
+	form_remember(&dialog->form, &error);
 	screen->viewer->cursor = POINT_NONE;
 	screen_leave_overlay(screen, "new");
+	if (error)
+		screen_tell(screen, error->message, true);
 }
 
 static void draw_form(struct screen *screen, struct rect area, const struct game_info *info)
