@@ -18,10 +18,10 @@ import pytest
 from events import event, rows_of  # noqa: F401
 from fetch_stand_in import archive  # noqa: F401
 from games import script, small_network  # noqa: F401
-from harness import ROOT, needs_camera
+from harness import ROOT, needs_camera, wait_for
 from igs_client import only_pandanet
 from ogs_client import online
-from ogs_stand_in import DAILY
+from ogs_stand_in import DAILY, password
 from test_install import pytestmark as needs_installer
 from test_web import reload, settings, status, visit  # noqa: F401
 from web_session import get, needs_web
@@ -101,16 +101,17 @@ def test_a_review_with_its_analysis(hoshi):
     review = restore(hoshi, "game.review.sgf", "game.review.sgf")
     report, = hoshi.json("review", "game.sgf", "--engine", "gtp:./absent")
     assert report["visits"] == 9 * 12
-    assert (round(report["moves"][4]["loss"], 2), report["moves"][4]["best"]) == (14.7, "E7")
+    assert report["moves"][4]["loss"] == pytest.approx(0.68 + 13.58, abs=0.005)  # from its SBKS
+    assert report["moves"][4]["best"] == "E7"
     assert review.read_bytes() == (STORED / review.name).read_bytes()
 
     done = hoshi.run("--json", "-c", "goto 4; view", review)
-    best, _, third = json.loads(done.stdout.splitlines()[1])["view"]["panels"]["analysis"][
+    best, _, third, _ = json.loads(done.stdout.splitlines()[1])["view"]["panels"]["analysis"][
         "candidates"]
-    # KataGo's figures, from [8 445 -33 184 cefdgdfc] and [1 495 54 101 gg] in the file.
+    # KataGo's figures, from [3 454 -13 94 cefd] and [3 466 -4 90 cdfc] in the file.
     keys = "visits", "winrate", "lead", "prior", "pv"
-    assert [best[key] for key in keys] == [8, 0.445, -0.33, 0.184, ["C5", "F6", "G6", "F7"]]
-    assert [third[key] for key in keys] == [1, 0.495, 0.54, 0.101, ["G3"]]
+    assert [best[key] for key in keys] == [3, 0.454, -0.13, 0.094, ["C5", "F6"]]
+    assert [third[key] for key in keys] == [3, 0.466, -0.04, 0.09, ["C6", "F7"]]
     assert not done.stderr
 
 
@@ -143,7 +144,7 @@ def test_an_account_on_igs(hoshi, igs):
 def test_an_account_on_ogs(hoshi, ogs):
     path = f"{STATE}/accounts/ogs-{digest(ogs.url)}.json"
     restore(hoshi, "ogs-account.json", path).chmod(0o600)
-    ogs.grant("alice", "1a7368137792b793832833ba")
+    ogs.grant("alice", "240b6af187e4d336bc0b79b1")
     assert hoshi.last("lobby mine", "online", "ogs", "--server", ogs.url)["user"] == "alice"
     assert_refused(hoshi, path, "online", "ogs", "--server", ogs.url, "-c", "lobby")
 
@@ -163,6 +164,23 @@ def test_own_names(hoshi):
     restore(hoshi, "own-names.txt", f"{DATA}/own-names.txt")
     hoshi.run("index", hoshi.write("old.sgf", "(;PB[bob]PW[alice]RE[W+R];B[aa];W[bb])"))
     assert hoshi.json("stats")[0]["unreviewed"]["wins"] == 1
+
+
+def test_own_names_are_written_with_their_version(hoshi, archive):
+    hoshi.run("fetch", "ogs", "ann", "-o", "games", *archive.options)
+    assert Path(DATA, "own-names.txt").read_text() == "# hoshi own names 1\nann\n"
+    hoshi.run("index", hoshi.write("odd.sgf", "(;PB[# hoshi own names 1]PW[bob];B[aa])"))
+    assert hoshi.json("stats")[0]["unreviewed"]["games"] == archive.games
+
+
+def test_later_own_names(hoshi, archive, ogs):
+    path = restore(hoshi, "own-names.txt", f"{DATA}/own-names.txt", "names 1\nalice", "names 2\nbo")
+    later, refusal = path.read_bytes(), "own-names.txt is from a later Hoshi"
+    assert refusal in hoshi.run("stats", status=1).stderr
+    assert refusal in hoshi.run("fetch", "ogs", "ann", "--mine", *archive.options, status=1).stderr
+    assert refusal in hoshi.run("online", "ogs", "--server", ogs.url, "--user", "alice",
+                                stdin=password("alice")).stderr
+    assert path.read_bytes() == later
 
 
 def test_a_list_of_fetched_games(hoshi, archive):
@@ -188,7 +206,7 @@ def test_the_links_of_a_session(hoshi, web):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     restore(hoshi, "links.json", f"{STATE}/web/{port}.json")
-    restore(hoshi, "picked-port.json", f"{STATE}/web/0.json", "43329", str(port))
+    restore(hoshi, "picked-port.json", f"{STATE}/web/0.json", "38743", str(port))
     session, tokens = web(), stored_json("links.json")
     assert session.url.endswith(f":{port}/{tokens['play']}/")
     assert session.watch_url.endswith(f":{port}/{tokens['watch']}/")
@@ -233,9 +251,12 @@ def test_a_bookmark_with_a_player(hoshi, rig):
     from cameras import lay, moves_of
 
     game = restore(hoshi, "recorded.sgf", "game.sgf")
-    restore(hoshi, "bookmark.json", f"{STATE}/recorders/board.json", "file:///tmp/games",
-            hoshi.folder.as_uri())
     camera, moves = rig.camera(), moves_of(game)
+    # The first bookmark is another camera's, so only the stored address leads to the game.
+    hoshi.write(f"{STATE}/recorders/board.json", '{"version": 1, "camera": "other"}')
+    mark = restore(hoshi, "bookmark.json", f"{STATE}/recorders/board+2.json", "file:///tmp/games",
+                   hoshi.folder.as_uri())
+    mark.write_text(mark.read_text().replace("http://127.0.0.1:41111", camera.url))
     lay(camera, *moves)
     recorder = rig.record(camera.url, "--no-speech", "--rotate", 0)
     recorder.hear("Going on from move 2")
@@ -243,6 +264,7 @@ def test_a_bookmark_with_a_player(hoshi, rig):
     recorder.hear("White plays")  # which only GNU Go can do
     recorder.stop()
     assert moves_of(game)[:3] == [*moves, "B B8"]
+    mark.unlink()
     assert_refused(hoshi, f"{STATE}/recorders/board.json", "record", camera.url)
 
 
@@ -294,7 +316,7 @@ def rooms(hoshi, serve):
 
 
 def test_a_room_in_its_review(rooms):
-    cat = rooms().join("review", role="watch", token="81cfa1e540f3d19b9ffeb85e5d2c53fd",
+    cat = rooms().join("review", role="watch", token="d0462f6fab3496e8f460d0c58024fc8e",
                        features=FEATURES)
     assert [cat.joined[key] for key in ("name", "holder", "round", "result", "allow_analysis")] == [
         "cat", "cat", 2, "B+R", True]
@@ -307,8 +329,8 @@ def test_a_room_in_its_review(rooms):
 
 def test_a_room_in_its_opening_and_a_seat_that_was_swapped(hoshi, rooms):
     server = rooms()
-    restore(hoshi, "seat.json", f"{STATE}/seats/UBDD13.json", "35361", str(server.port))
-    bob = server.join("opening", token="299bd76845887667e788f927c584fbb4", features=FEATURES)
+    restore(hoshi, "seat.json", f"{STATE}/seats/UBDD13.json", "34949", str(server.port))
+    bob = server.join("opening", token="2947bd7bd64d0a9c6a578ab183b84997", features=FEATURES)
     assert (bob.joined["role"], bob.joined["opening_state"]["offers"]) == ("black", ["G8"])
     bob.do("move", point="I9")
     # The same command line as before the swap finds the seat again, and picks a fifth move.
@@ -319,7 +341,7 @@ def test_a_room_in_its_opening_and_a_seat_that_was_swapped(hoshi, rooms):
 def test_a_later_room_or_seat(hoshi, serve):
     room = hoshi.write("server/rooms/a.json", LATER.replace("from", "room"))
     server = serve()
-    seat = restore(hoshi, "seat.json", f"{STATE}/seats/UBDD13.json", "35361", str(server.port))
+    seat = restore(hoshi, "seat.json", f"{STATE}/seats/UBDD13.json", "34949", str(server.port))
     seat.write_text(later := seat.read_text().replace('"version": 1', '"version": 2'))
     hoshi.run("join", server.address, "opening", "--name", "ann", "-c", "who")
     server.stop()
@@ -379,6 +401,23 @@ def test_an_autosave_in_a_swap2(hoshi):
 def test_the_choices_of_the_dialog(hoshi, terminal):
     restore(hoshi, "new-game", f"{STATE}/new-game")
     terminal(size=(100, 30)).see("Renju", "15x15", "Taraguchi-10")
+
+
+def test_choices_are_written_with_their_version(hoshi, terminal):
+    screen = terminal(size=(100, 30))
+    screen.see("New game")
+    screen.keys("Enter")
+    path = wait_for(lambda: list(hoshi.folder.glob(f"{STATE}/new-game")))[0]
+    assert path.read_text().startswith("version = 1\ngame = go\nsize = 9\n")
+
+
+def test_later_choices(hoshi, terminal):
+    path = restore(hoshi, "new-game", f"{STATE}/new-game", "version = 1", "version = 2")
+    later, screen = path.read_bytes(), terminal(size=(200, 30))
+    assert "Renju" not in screen.see("New game", "9x9")
+    screen.keys("Enter")
+    screen.see("Move 0", "later")
+    assert path.read_bytes() == later
 
 
 @needs_installer
