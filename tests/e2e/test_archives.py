@@ -9,8 +9,8 @@ import zipfile
 
 import pytest
 
+from capped import Capped
 from harness import HOSHI, ROOT, SANITIZED, built_with
-from test_limits import Capped
 
 needs_archives = pytest.mark.skipif(not built_with("archives"), reason="built --without-archives")
 ANN, BO = "(;SZ[9]PB[Ann];B[cc];W[gg])\n", "(;SZ[9]PB[Bo];B[ee])\n"

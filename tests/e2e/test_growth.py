@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from capped import Capped, filled
 from harness import SANITIZED
-from test_limits import Capped, filled
 
 ROUNDS = 3000 if SANITIZED else 30_000
 
