@@ -2,6 +2,7 @@
 """The cost of the board in pixels, in a pty of 160x50 cells of 10x20 pixels.
 
 The peers are img2sixel (libsixel-bin) and kitty's icat, each sending a whole picture of the board.
+icat needs imagemagick.
 """
 import argparse
 import resource
@@ -118,6 +119,8 @@ def peer(command: list[str]) -> tuple[int, float]:
     with closing(FakeTerminal(command, {"PATH": "/usr/bin:/bin"}, KITTY, SIZE)) as terminal:
         while terminal.read(QUIET) or terminal.process.poll() is None:
             terminal.type(terminal.owed())
+    if terminal.process.returncode:
+        raise SystemExit(f"{command[0]} failed: {terminal.seen[-200:].decode(errors='replace')}")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return len(terminal.seen), 1000 * (sum(after[:2]) - sum(before[:2]))
 
