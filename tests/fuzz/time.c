@@ -2,6 +2,8 @@
  * Time stands still while Hoshi has work, and then jumps to the next timer. So an input may ask for
  * a day's wait, and does the same on a busy machine as on an idle one.
  */
+#include <math.h>
+
 #include "base/loop.h"
 #include "fuzz.h"
 
@@ -66,10 +68,11 @@ static int by_due(const void *queued, const void *added, void *data)
 	return ((const struct timer *)queued)->due <= ((const struct timer *)added)->due ? -1 : 1;
 }
 
+/* In whole milliseconds, like the real one: a far shorter wait would never move the time. */
 void __wrap_timer_start(struct timer *timer, double seconds)
 {
 	g_queue_remove(&running, timer);
-	timer->due = elapsed + MAX(seconds, 0);
+	timer->due = elapsed + ceil(MAX(seconds, 0) * 1000) / 1000;
 	g_queue_insert_sorted(&running, timer, by_due, NULL);
 	uv_idle_start(&timer->handle, on_turn);
 }
