@@ -20,6 +20,7 @@ FIRST_PROBE_SECONDS = 0.005
 PROBES = 10  # each waits twice as long as the last
 NODES = re.compile(r"\b(?:nodes|nd) (\d+)([km]?)\b")
 RULES = {"freestyle": 0, "standard": 1, "renju": 4}  # as INFO numbers them
+RENJU_DRAW_STONES = 200  # as at Gomocup, since Black cannot pass where only fouls are left
 DIRECTIONS = [(1, 0), (0, 1), (1, 1), (1, -1)]
 Point = tuple[int, int]
 
@@ -188,7 +189,8 @@ def is_legal(stones: list[Point], point: Point, rule: str) -> bool:
 def play(game: Game, options: argparse.Namespace) -> Game:
     brains = [Brain(options.hoshi, options.milliseconds, options.rule, options.threads),
               Brain(options.peer, options.milliseconds, options.rule, 1)]
-    while len(game.stones) < SIZE * SIZE and game.points == 0.5:
+    most = RENJU_DRAW_STONES if options.rule == "renju" else SIZE * SIZE
+    while len(game.stones) < most and game.points == 0.5:
         mover = (len(game.stones) + game.hoshi_plays) % 2
         point = brains[mover].move(game.stones)
         if not point or not is_legal(game.stones, point, options.rule):

@@ -137,11 +137,32 @@ static point_t find_added_stone(const struct gomocup *self, const struct line *l
 	return expected.hash == board->hash ? last.point : POINT_NONE;
 }
 
+static bool must_pass(const struct line *line, const struct board *board)
+{
+	board_foreach(board, point)
+		if (board->at[point] == EMPTY &&
+		    line_check(line, (struct move){ line->to_play, point }) == MOVE_LEGAL)
+			return false;
+	return true;
+}
+
+static void answer_move(struct gomocup *self, point_t point)
+{
+	struct analysis analysis = { self->request->line.to_play };
+
+	analysis_add(&analysis, &(struct candidate){ point });
+	engine_answer(self->engine, &(struct answer){ point, .analysis = &analysis });
+}
+
 static void ask_for_move(struct gomocup *self, const struct line *line)
 {
 	struct board board;
 
 	line_board(line, &board);
+	if (must_pass(line, &board)) { /* which the protocol gives a brain no way to say */
+		answer_move(self, POINT_PASS);
+		return;
+	}
 
 	point_t added = find_added_stone(self, line, &board);
 
@@ -317,12 +338,9 @@ static bool read_points(const struct gomocup *self, const char *text, struct swa
 
 static void on_move(struct gomocup *self, point_t point)
 {
-	struct analysis analysis = { self->request->line.to_play };
-
-	analysis_add(&analysis, &(struct candidate){ point });
-	self->color = analysis.to_play;
+	self->color = self->request->line.to_play;
 	board_set(&self->known, point, self->color);
-	engine_answer(self->engine, &(struct answer){ point, .analysis = &analysis });
+	answer_move(self, point);
 }
 
 /* False if it is no answer to what was asked. */

@@ -65,6 +65,16 @@ def test_the_brain_beats_a_beginner_without_a_forfeit(hoshi, game):
     assert (result["wins"], result["forfeits"]) == ([2, 0], [0, 0])
 
 
+@pytest.mark.parametrize("engine", ["builtin", PBRAIN])
+def test_black_passes_where_only_a_forbidden_point_is_left(hoshi, engine):
+    rows = ["BBB.BBW", "WWBBWWB", "BBWWBBW", "WWBBWWW", "BBWWBBW", "WWBBWWB", "WBWWBBW"]
+    black, white = ("".join(f"[{'abcdefg'[x]}{'abcdefg'[y]}]" for y in range(7) for x in range(7)
+                            if rows[y][x] == color) for color in "BW")
+    (hoshi.folder / "game.sgf").write_text(f"(;GM[4]SZ[7]RU[Renju]AB{black}AW{white}PL[B])")
+    replies = hoshi.json("-c", "genmove; genmove", "--engine", engine, "game.sgf")
+    assert [reply["point"] for reply in replies] == ["pass", "D7"]
+
+
 def test_a_brain_hears_only_what_is_new(hoshi):
     hoshi.run("-c", "A1; O15; takeback; A15", *GOMOKU, "--rules", "standard", "--white", PBRAIN,
               "--move-time", 0.05, "--engine-log", "log")

@@ -85,6 +85,18 @@ def test_the_bench_says_why_a_brain_forfeits(tmp_path):
     assert report.startswith("game 1: peer forfeits, answering '40,2'")
 
 
+def test_the_bench_draws_renju_at_200_stones(tmp_path):
+    points = [(x - 7, y - 7) for y in range(15) for x in range(15)]
+    black, white = ([(x, y) for x, y in points if (x // 2 + y) % 2 == side] for side in (0, 1))
+    stones = [stone for pair in zip(black[:100], white[:100]) for stone in pair]
+    (tmp_path / "openings").write_text(" ".join("%d,%d" % stone for stone in stones))
+    faulty = shlex.join([sys.executable, str(ROOT / "tests/e2e/fake_brain.py"), "outside"])
+    for rule, result in ("renju", "0 won, 1 drawn"), ("standard", "1 won, 0 drawn"):
+        assert result in run(ROOT / "bench/gomoku.py", faulty, "--hoshi", BUILD / "pbrain-hoshi",
+                             "--openings", tmp_path / "openings", "--games", 1, "--rule", rule,
+                             "--milliseconds", 50).stdout
+
+
 def test_the_renju_bench_names_a_wrong_point(tmp_path):
     (tmp_path / "list").write_text("cross | g8 i8 h7 h9 | - | h8\nshut | g8 i8 h7 h9 | f8 | h8\n")
     done = subprocess.run([ROOT / "bench/renju.py", tmp_path / "list", "--hoshi", BUILD / "hoshi"],

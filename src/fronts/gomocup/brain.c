@@ -171,6 +171,20 @@ static bool prepare(struct brain *brain, const struct brain_stones *stones, stru
 	return true;
 }
 
+/* The protocol has no pass. And if it was Black who passed, the brain only seems to be Black. */
+static bool move_on_forbidden_point(struct brain *brain, const struct brain_stones *stones,
+				    GError **error)
+{
+	board_foreach(&brain->empty, point)
+		if (find_stone(stones, point) < 0) {
+			brain->stones = *stones;
+			puts("MESSAGE every empty point is forbidden to Black");
+			printf("%d,%d\n", point_x(point), point_y(point));
+			return add_stone(&brain->stones, point, OWN, error);
+		}
+	return fail(error, "there is no legal move");
+}
+
 /* Plays a move in this position. On failure the brain keeps its old stones. */
 static bool move_in(struct brain *brain, const struct brain_stones *stones, GError **error)
 {
@@ -184,7 +198,7 @@ static bool move_in(struct brain *brain, const struct brain_stones *stones, GErr
 	gomoku_think(brain->engine, &job, &result);
 	line_clear(&line);
 	if (result.count == 0)
-		return fail(error, "there is no legal move");
+		return move_on_forbidden_point(brain, stones, error);
 	brain->stones = *stones;
 	if (job.threads < (int)brain->limits.thread_num)
 		printf("MESSAGE max_memory has room for only %d of the threads\n", job.threads);
