@@ -1,6 +1,7 @@
 /*
  * Searches on several threads. Each helper searches the whole position by itself, and the threads
- * gain from one another through the table that they share.
+ * gain from one another through the table that they share. So that they do not repeat one another,
+ * a thread leaves until last a move that another has claimed.
  */
 #include "gomoku/search.h"
 
@@ -76,6 +77,7 @@ void helpers_start(struct gomoku *leader)
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, STACK_BYTES);
 	leader->helpers_refused = false;
+	leader->claims = leader->claim_list;
 	/* A new helper takes milliseconds to prepare, so many could outlast a short turn. */
 	for (; leader->helpers_running < threads - 1 && !is_out_of_time(leader);
 	     leader->helpers_running++) {
@@ -95,6 +97,7 @@ void helpers_start(struct gomoku *leader)
 		helper->result = (struct gomoku_result){ 0 };
 		helper->dismissed = false;
 		helper->engine->table = leader->table;
+		helper->engine->claims = leader->claims;
 		helper->engine->started = leader->started;
 		leader->helpers_refused =
 			pthread_create(&helper->thread, &attributes, help, helper) != 0;
@@ -107,12 +110,23 @@ void helpers_start(struct gomoku *leader)
 	pthread_attr_destroy(&attributes);
 }
 
-/* A proven win comes first, and the shortest of those. Otherwise the deeper search knows more. */
-static bool is_better(const struct gomoku_result *one, const struct gomoku_result *other)
+/*
+ * A proven win comes first, and the shortest of those. Otherwise the deeper search knows more. In
+ * an unfinished round the threads have tried different moves, and the best of them counts.
+ */
+static bool is_better(const struct search_helper *helper, const struct gomoku_result *result,
+		      int best_depth)
 {
-	if (one->lines[0].win_in > 0 || other->lines[0].win_in > 0)
-		return one->lines[0].score > other->lines[0].score;
-	return one->depth > other->depth;
+	const struct gomoku_result *found = &helper->result;
+	int lead = found->lines[0].score - result->lines[0].score;
+
+	if (found->lines[0].win_in > 0 || result->lines[0].win_in > 0)
+		return lead > 0;
+	if (found->depth != result->depth)
+		return found->depth > result->depth;
+	if (helper->engine->best_depth != best_depth)
+		return helper->engine->best_depth > best_depth;
+	return best_depth > result->depth * PLY && lead > 0;
 }
 
 void helpers_finish(struct gomoku *leader, struct gomoku_result *result)
@@ -124,13 +138,16 @@ void helpers_finish(struct gomoku *leader, struct gomoku_result *result)
 
 		pthread_join(leader->helpers[i]->thread, NULL);
 		result->nodes += found->nodes;
-		if (found->count == result->count && is_better(found, result)) {
+		if (found->count == result->count &&
+		    is_better(leader->helpers[i], result, leader->best_depth)) {
+			leader->best_depth = leader->helpers[i]->engine->best_depth;
 			memcpy(result->lines, found->lines, sizeof result->lines);
 			result->depth = found->depth;
 		}
 	}
 	result->threads_refused = leader->helpers_refused;
 	leader->helpers_running = 0;
+	leader->claims = NULL;
 }
 
 void helpers_free(struct gomoku *leader)

@@ -17,40 +17,60 @@ static void promote(struct gomoku *engine, int first, int index)
 	engine->roots[first] = move;
 }
 
-/* Searches the moves from `first` on, and brings the best of them to the front. */
+/* Returns the move's score. If that is above alpha, the move goes to the place `first`. */
+static int search_root(struct gomoku *engine, int first, int index, struct search_window window,
+		       int depth)
+{
+	struct root_move *move = &engine->roots[index];
+	struct ordered_move choice = { move->line.pv[0], (int16_t)move->penalty };
+	int64_t before = engine->nodes;
+	int score = search_move(engine, choice, index == first, window, depth, 0);
+
+	move->line.nodes += engine->nodes - before;
+	if (engine->stopped)
+		return -SCORE_INFINITE;
+	if (score > window.alpha) {
+		pv_extend(engine, 0, move->line.pv[0]);
+		memcpy(move->line.pv, engine->pv[0], sizeof move->line.pv);
+		move->line.score = score;
+		/* A move that has been the best keeps only a small penalty. */
+		move->penalty = move->penalty > 2 * LOGIT_ONE ? 2 * LOGIT_ONE : move->penalty;
+		promote(engine, first, index);
+		engine->best_depth = depth;
+	}
+	return score;
+}
+
+/*
+ * Searches the moves from `first` on, and brings the best of them to the front. Those that another
+ * thread has claimed wait for a second pass.
+ */
 static int search_roots(struct gomoku *engine, int first, int alpha, int beta, int depth)
 {
 	const int *params = engine->params;
 	int width = params[PARAM_ROOT_WIDTH] + params[PARAM_WIDTH_GROWTH] * depth / PLY;
 	int best = -SCORE_INFINITE;
+	struct point_set done = { 0 };
 
-	for (int i = first; i < engine->root_count && best < beta; i++) {
-		struct root_move *move = &engine->roots[i];
-		struct ordered_move choice = { move->line.pv[0], (int16_t)move->penalty };
-		int64_t before = engine->nodes;
+	for (int pass = 0; pass < 2; pass++)
+		for (int i = first; i < engine->root_count && best < beta && !engine->stopped;
+		     i++) {
+			const struct root_move *move = &engine->roots[i];
+			point_t point = move->line.pv[0];
 
-		/* A weak level errs by its noise, which must reach the unlikely moves too. */
-		if (best > -EVAL_LIMIT && move->penalty > width && !engine->noise)
-			continue;
+			if (set_has(&done, point) ||
+			    (!pass && i > first && search_is_claimed(engine, point, depth)))
+				continue;
+			set_add(&done, point);
+			/* A weak level errs by its noise, which must reach unlikely moves too. */
+			if (best > -EVAL_LIMIT && move->penalty > width && !engine->noise)
+				continue;
 
-		int score = search_move(engine, choice, i == first,
-					(struct search_window){ alpha, beta }, depth, 0);
+			struct search_window window = { best > alpha ? best : alpha, beta };
+			int score = search_root(engine, first, i, window, depth);
 
-		move->line.nodes += engine->nodes - before;
-		if (engine->stopped)
-			break;
-		best = score > best ? score : best;
-		if (score > alpha) {
-			alpha = score;
-			pv_extend(engine, 0, move->line.pv[0]);
-			memcpy(move->line.pv, engine->pv[0], sizeof move->line.pv);
-			move->line.score = score;
-			/* A move that has been the best keeps only a small penalty. */
-			move->penalty =
-				move->penalty > 2 * LOGIT_ONE ? 2 * LOGIT_ONE : move->penalty;
-			promote(engine, first, i);
+			best = score > best ? score : best;
 		}
-	}
 	return best;
 }
 
@@ -121,6 +141,7 @@ void root_search(struct gomoku *engine, struct gomoku_result *result)
 	const struct gomoku_line *best = &engine->roots[0].line;
 	int lines = job->lines > 0 ? job->lines : 1, steady = 0, proven = 0;
 
+	engine->best_depth = 0;
 	lines = lines < GOMOKU_LINES ? lines : GOMOKU_LINES;
 	lines = lines < engine->root_count ? lines : engine->root_count;
 	for (int depth = 1; depth <= engine->depth_limit && proven <= ROUNDS_AFTER_PROOF; depth++) {

@@ -1,6 +1,7 @@
 /* A principal-variation alpha-beta search, in which unlikely moves are searched less deeply. */
 #include "gomoku/search.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -8,6 +9,7 @@
 #include "rules/random.h"
 
 #define NODES_BETWEEN_CHECKS 256
+#define LEAST_CLAIMED_DEPTH (3 * PLY)
 
 struct search_node {
 	struct net_output evaluation;
@@ -123,6 +125,28 @@ static int reduction(const struct gomoku *engine, int penalty, struct search_win
 	       (window.cuts ? params[PARAM_CUT_REDUCTION] : 0);
 }
 
+static bool is_shared(const struct gomoku *engine, int depth)
+{
+	return engine->claims && depth >= LEAST_CLAIMED_DEPTH;
+}
+
+static void set_claim(struct gomoku *engine, uint64_t key, bool claimed)
+{
+	atomic_store_explicit(&engine->claims[key % CLAIMS], claimed ? (uint32_t)(key >> 32) : 0,
+			      memory_order_relaxed);
+}
+
+bool search_is_claimed(const struct gomoku *engine, point_t point, int depth)
+{
+	if (!is_shared(engine, depth))
+		return false;
+
+	uint64_t key = map_key_after(&engine->map, point);
+
+	return atomic_load_explicit(&engine->claims[key % CLAIMS], memory_order_relaxed) ==
+	       key >> 32;
+}
+
 int search_move(struct gomoku *engine, struct ordered_move choice, bool first,
 		struct search_window window, int depth, int ply)
 {
@@ -132,9 +156,12 @@ int search_move(struct gomoku *engine, struct ordered_move choice, bool first,
 	int less = first || rest <= 0 ? 0 : reduction(engine, choice.penalty, window, depth);
 	bool on_pv = is_on_pv(window);
 	struct search_window narrow = { -alpha - 1, -alpha, true };
+	uint64_t key = map_key_after(map, choice.point);
+	bool claims = !first && is_shared(engine, depth);
 
-	__builtin_prefetch(
-		table_bucket(&engine->table, map_key_after(map, choice.point) ^ engine->salt));
+	__builtin_prefetch(table_bucket(&engine->table, key ^ engine->salt));
+	if (claims)
+		set_claim(engine, key, true);
 	map_play(map, choice.point);
 	if (less > 0)
 		score = -search_node(engine, narrow, rest - less, ply + 1);
@@ -144,6 +171,8 @@ int search_move(struct gomoku *engine, struct ordered_move choice, bool first,
 	if (on_pv && (first || (score > alpha && score < window.beta)))
 		score = -search_node(engine, reversed(window), rest, ply + 1);
 	map_undo(map);
+	if (claims)
+		set_claim(engine, key, false);
 	return score;
 }
 
@@ -204,7 +233,8 @@ static void try_moves(struct gomoku *engine, struct search_node *node,
 		    (is_on_pv(node->window) ? params[PARAM_PV_WIDTH] : 0);
 	int count =
 		move_order_list(engine, &node->evaluation, moves, node->loss_in, node->ply, &order);
-	int extra = shortfall_penalty(engine, node);
+	int extra = shortfall_penalty(engine, node), waiting_count = 0;
+	struct ordered_move waiting[GOMOKU_THREADS_MAX];
 
 	for (int i = 0; i < count; i++) {
 		struct ordered_move choice = move_order_next(engine, &order);
@@ -212,10 +242,18 @@ static void try_moves(struct gomoku *engine, struct search_node *node,
 		choice.penalty = (int16_t)(choice.penalty + extra);
 		if (choice.penalty > width && node->tried_count > 0 &&
 		    prunes_rest(engine, node, choice.penalty - width))
-			return;
-		if (choice.point != known && try_move(engine, node, choice))
+			break;
+		if (choice.point == known)
+			continue;
+		if (node->tried_count > 0 && waiting_count < GOMOKU_THREADS_MAX &&
+		    search_is_claimed(engine, choice.point, node->depth))
+			waiting[waiting_count++] = choice;
+		else if (try_move(engine, node, choice))
 			return;
 	}
+	for (int i = 0; i < waiting_count; i++)
+		if (try_move(engine, node, waiting[i]))
+			return;
 }
 
 static int expand(struct gomoku *engine, struct search_node *node, const struct point_set *moves)

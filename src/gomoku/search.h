@@ -11,6 +11,7 @@
 #define SCORE_WIN 30000 /* less the plies from the root to the five */
 #define SCORE_PROVEN (SCORE_WIN - 1000)
 #define SCORE_INFINITE (SCORE_WIN + 1)
+#define CLAIMS 1024
 
 struct ordered_move {
 	point_t point;
@@ -33,6 +34,10 @@ struct gomoku {
 	struct search_helper *helpers[GOMOKU_THREADS_MAX - 1];
 	int helpers_running;
 	bool helpers_refused; /* by the system */
+	/* The positions that some thread is searching: the leader's list, or NULL with one thread.
+	 */
+	_Atomic uint32_t *claims;
+	_Alignas(64) _Atomic uint32_t claim_list[CLAIMS];
 
 	const struct gomoku_job *job;
 	double started, deadline; /* 0 for none */
@@ -48,6 +53,7 @@ struct gomoku {
 	point_t pv[PLY_MAX + 2][GOMOKU_PV]; /* each ends with POINT_NONE */
 	struct root_move roots[MAP_POINTS];
 	int root_count;
+	int best_depth; /* of the round that last gave the first root its score */
 };
 
 /* The bounds of a search. `cuts` is whether it is expected to reach beta. */
@@ -70,6 +76,9 @@ void helpers_free(struct gomoku *leader);
 /* Plays a move, searches it as the first or as a later one of its node, and takes it back. */
 int search_move(struct gomoku *engine, struct ordered_move choice, bool first,
 		struct search_window window, int depth, int ply);
+
+/* Whether another thread is searching this move, which had then better wait until last. */
+bool search_is_claimed(const struct gomoku *engine, point_t point, int depth);
 
 /* The score of a win by fours alone, or 0. It leaves the line in pv[ply]. */
 int fours_search(struct gomoku *engine, int ply);
