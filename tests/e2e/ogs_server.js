@@ -323,7 +323,8 @@ const controls = {
   // Returns a new port, which a Hoshi left from the last test cannot know.
   async reset() {
     controls.cut()
-    server?.close().closeAllConnections()
+    server?.close() // which returns nothing in Debian 12's Node.js 18
+    server?.closeAllConnections()
     server = https.createServer({}, onRequest).on('upgrade', onUpgrade)
     games = {}, challenges = {}, sessions = {}, tokens = {}, faults = {}
     matches = [], log = [], lastId = 5000
