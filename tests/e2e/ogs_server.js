@@ -207,6 +207,11 @@ async function onRequest(request, response) {
 
   const [status, reply] = answer(request, Buffer.concat(pieces).toString(), setCookie)
 
+  if (faults.meanwhile && request.url.includes(faults.meanwhile.path)) {
+    for (const [name, ...args] of faults.meanwhile.calls) controls[name](...args)
+    delete faults.meanwhile
+    await new Promise(resolve => setTimeout(resolve, 200))
+  }
   response.writeHead(status, {'Content-Type': 'application/json'})
   response.end(typeof reply === 'string' ? reply : JSON.stringify(reply))
 }
@@ -342,6 +347,7 @@ const controls = {
 
   // `once` maps a command to "cut before", "cut after" or "refuse". `replies` maps a path to its
   // status and body. `upgrade` is a status line for WebSockets. `skew` adds ms to the time.
+  // `meanwhile` has `calls` of these controls, whose news overtakes the next reply to its `path`.
   faults: given => void Object.assign(faults, given),
   amend: (id, fields) => void Object.assign(games[id].data, fields), // behind the referee
   cut: () => sockets.clients.forEach(socket => socket.terminate()),

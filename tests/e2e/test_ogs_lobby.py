@@ -119,6 +119,25 @@ def test_other_peoples_challenges(ogs, on_ogs):
     assert (taken["game"], taken["color"]) == (str(game), "B")
 
 
+def test_news_that_overtakes_a_list_is_kept(ogs, on_ogs):
+    alice = on_ogs()
+    withdrawn, _ = ogs.challenge("carol", "players/101/challenge", time=DAILY)
+    offer, = ogs.challenges()
+    ended = ogs.new_game(time=DAILY)
+    alice.do("lobby")
+    ogs.faults({"meanwhile": {"path": "me/challenges", "calls": [
+        ["request", "carol", "DELETE", f"me/challenges/{withdrawn}", {}],
+        ["request", "bob", "POST", "players/101/challenge", offer]]}})
+    invitations = alice.do("lobby invitations")["lobby"]["invitations"]
+    ogs.faults({"meanwhile": {"path": "ui/overview", "calls": [
+        ["send", "bob", "game/resign", {"game_id": ended}],
+        ["start", "carol", "alice", {"width": 9, "height": 9, "rules": "japanese",
+                                     "time_control": DAILY}]]}})
+    mine = alice.do("lobby mine")["lobby"]["mine"]
+    assert ([each["challenger"] for each in invitations],
+            [each["black"] for each in mine]) == (["bob"], ["carol"])
+
+
 def test_what_ogs_does_not_offer_is_refused(ogs, on_ogs):
     alice = on_ogs()
     for command, words in {

@@ -63,6 +63,7 @@ struct ogs {
 	double latency, drift; /* in ms; `drift` is how far our time is ahead of OGS's */
 
 	json_t *lists[ONLINE_LISTS]; /* by id; NULL until it is asked for */
+	json_t *news[ONLINE_LISTS];  /* changes since the site was asked for it; null removes */
 	bool has_changed[ONLINE_LISTS];
 	struct timer *publish;
 	json_t *notified; /* the challenge of each notification */

@@ -235,8 +235,10 @@ static void destroy(void *self)
 	struct ogs *ogs = self;
 
 	ogs_game_forget(ogs);
-	for (enum online_list list = 0; list < ONLINE_LISTS; list++)
+	for (enum online_list list = 0; list < ONLINE_LISTS; list++) {
 		json_decref(ogs->lists[list]);
+		json_decref(ogs->news[list]);
+	}
 	json_decref(ogs->notified);
 	timer_free(ogs->timeout);
 	timer_free(ogs->publish);

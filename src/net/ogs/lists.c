@@ -72,6 +72,40 @@ static void put(struct ogs *ogs, enum online_list list, json_int_t id, json_t *e
 		timer_start(ogs->publish, PUBLISH_SECONDS);
 }
 
+/* The socket's news can overtake a list that is on its way from the site, and is newer than it. */
+static void keep_news(struct ogs *ogs, enum online_list list, json_int_t id, json_t *entry)
+{
+	if (ogs->news[list] && json_object_size(ogs->news[list]) <= ONLINE_MOST_ENTRIES)
+		json_object_set(ogs->news[list], ogs_id_name(id).text, entry ? entry : json_null());
+}
+
+static void put_news(struct ogs *ogs, enum online_list list, json_int_t id, json_t *entry)
+{
+	keep_news(ogs, list, id, entry);
+	put(ogs, list, id, entry);
+}
+
+static void apply_news(struct ogs *ogs, enum online_list list)
+{
+	json_auto_t *news = g_steal_pointer(&ogs->news[list]);
+	const char *id;
+	json_t *entry;
+
+	json_object_foreach(news, id, entry) {
+		json_object_update_missing(entry, json_object_get(ogs->lists[list], id));
+		put(ogs, list, g_ascii_strtoll(id, NULL, 10),
+		    json_is_null(entry) ? NULL : json_incref(entry));
+	}
+}
+
+static void call_for_list(struct ogs *ogs, enum online_list list, const char *path,
+			  ogs_reply_fn *take_reply)
+{
+	json_decref(ogs->news[list]);
+	ogs->news[list] = json_object();
+	ogs_call(ogs, NULL, path, NULL, take_reply);
+}
+
 void ogs_lists_remove(struct ogs *ogs, enum online_list list, json_int_t id)
 {
 	if (!json_object_get(ogs->lists[list], ogs_id_name(id).text))
@@ -229,10 +263,13 @@ static void take_overview(struct ogs *ogs, const json_t *reply)
 
 	for (size_t i = 0; i < json_array_size(games); i++) {
 		const json_t *game = json_array_get(games, i);
+		json_int_t id = ogs_id_at(game, "id");
 
-		put_own_game(ogs, known, ogs_id_at(game, "id"),
-			     overview_entry(ogs, json_object_get(game, "json")));
+		if (!json_is_null(json_object_get(ogs->news[ONLINE_MINE], ogs_id_name(id).text)))
+			put_own_game(ogs, known, id,
+				     overview_entry(ogs, json_object_get(game, "json")));
 	}
+	apply_news(ogs, ONLINE_MINE);
 	end_list(ogs, ONLINE_MINE);
 	ogs_offer_resume(ogs);
 }
@@ -243,13 +280,14 @@ static void take_active_game(struct ogs *ogs, const json_t *game)
 	const json_t *old = json_object_get(ogs->lists[ONLINE_MINE], ogs_id_name(id).text);
 
 	if (text_same(json_text_at(game, "phase"), "finished")) {
-		put(ogs, ONLINE_MINE, id, NULL);
+		put_news(ogs, ONLINE_MINE, id, NULL);
 		return;
 	}
 
 	json_t *entry = listed_entry(ogs, game);
 
 	json_object_set(entry, "time", json_object_get(old ? old : entry, "time"));
+	keep_news(ogs, ONLINE_MINE, id, entry);
 	put_own_game(ogs, ogs->lists[ONLINE_MINE], id, entry);
 }
 
@@ -278,6 +316,7 @@ static void take_invitations(struct ogs *ogs, const json_t *reply)
 			      "Only the first %d challenges from or to you are read; OGS's site "
 			      "has the rest",
 			      MOST_INVITATIONS);
+	apply_news(ogs, ONLINE_INVITATIONS);
 	end_list(ogs, ONLINE_INVITATIONS);
 }
 
@@ -290,11 +329,11 @@ static void take_notification(struct ogs *ogs, const json_t *data)
 
 	if (text_same(type, "challenge") && json_object_size(ogs->notified) < ONLINE_MOST_ENTRIES) {
 		json_object_set_new(ogs->notified, key, json_integer(id));
-		put(ogs, ONLINE_INVITATIONS, id,
-		    challenge_entry(data, data, json_object_get(data, "user"),
-				    json_object_get(data, "time_control")));
+		put_news(ogs, ONLINE_INVITATIONS, id,
+			 challenge_entry(data, data, json_object_get(data, "user"),
+					 json_object_get(data, "time_control")));
 	} else if (text_same(type, "delete") && json_object_get(ogs->notified, key)) {
-		put(ogs, ONLINE_INVITATIONS, ogs_id_at(ogs->notified, key), NULL);
+		put_news(ogs, ONLINE_INVITATIONS, ogs_id_at(ogs->notified, key), NULL);
 		json_object_del(ogs->notified, key);
 	}
 }
@@ -358,10 +397,11 @@ void ogs_list(struct ogs *ogs, enum online_list list)
 	} else if (list == ONLINE_CHALLENGES || !ogs->user) {
 		end_list(ogs, list);
 	} else if (list == ONLINE_MINE) {
-		ogs_call(ogs, NULL, "v1/ui/overview", NULL, take_overview);
+		call_for_list(ogs, list, "v1/ui/overview", take_overview);
 	} else {
-		ogs_call(ogs, NULL, "v1/me/challenges?page_size=" G_STRINGIFY(MOST_INVITATIONS),
-			 NULL, take_invitations);
+		call_for_list(ogs, list,
+			      "v1/me/challenges?page_size=" G_STRINGIFY(MOST_INVITATIONS),
+			      take_invitations);
 	}
 }
 
