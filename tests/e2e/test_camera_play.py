@@ -148,6 +148,8 @@ def test_a_person_overrules_the_camera(hoshi, rig):
     hoshi.run("send", "takeback; C7")
     lay(camera, "W C7", "B E2")
     recorder.hear("plays E2")
+    # Until the move is on disk, `quit` asks first.
+    wait_for(lambda: not hoshi.json("send", "view")[0]["view"]["status"]["unsaved"])
     hoshi.run("send", "quit")
     assert recorder.process.wait(PATIENCE) == 0
     assert moves_of(hoshi.folder / "game.sgf") == ["B E5", "W C4", "B G7", "W C7", "B E2"]
