@@ -34,8 +34,7 @@ struct gomoku {
 	struct search_helper *helpers[GOMOKU_THREADS_MAX - 1];
 	int helpers_running;
 	bool helpers_refused; /* by the system */
-	/* The positions that some thread is searching: the leader's list, or NULL with one thread.
-	 */
+	/* The leader's list of the positions being searched, or NULL with one thread. */
 	_Atomic uint32_t *claims;
 	_Alignas(64) _Atomic uint32_t claim_list[CLAIMS];
 
